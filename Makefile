@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+EXTRAS := dev
+
+.PHONY: setup demo test lint system
+
+setup: system .venv/installed
+
+system:
+	@sh scripts/install-system-packages.sh
+
+.venv/installed: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[$(EXTRAS)]'
+	touch $@
+
+demo: setup
+	$(BIN)/qrkit solve "A toy car rolls farther on the kitchen floor than on the hall carpet. Which surface has more friction?"
+
+test: setup
+	swipl -q -g run_tests -t halt tests/rules.plt
+	$(BIN)/python -m pytest -q
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy qrkit parsers

@@ -1,0 +1,26 @@
+"""Timing a whole command."""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+
+
+def run_qrkit(*arguments: str) -> tuple[float, float]:
+    """Seconds, and the peak MB of the command and its Prolog worker together."""
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "qrkit", *arguments], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(member.memory_info().rss for member in [process, *process.children()]))
+        time.sleep(0.01)
+    if process.returncode:
+        raise SystemExit(f"qrkit {' '.join(arguments)} exited with {process.returncode}")
+    return time.perf_counter() - started, peak / 1e6
+
+
+def median_run(*arguments: str, runs: int = 5) -> str:
+    seconds, megabytes = sorted(run_qrkit(*arguments) for _ in range(runs))[runs // 2]
+    return f"{seconds:.2f} s, {megabytes:.0f} MB"

@@ -1,0 +1,1 @@
+"""The Lark grammars of logical forms and theory files."""

@@ -1,0 +1,9 @@
+"""Answer qualitative questions in English from a small theory, with a proof."""
+
+from .errors import QrkitError
+from .reading import Parser, Reading
+from .reasoner import Reasoner
+from .results import Answer
+from .theory import Theory
+
+__all__ = ["Answer", "Parser", "QrkitError", "Reading", "Reasoner", "Theory"]

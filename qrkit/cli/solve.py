@@ -1,0 +1,61 @@
+"""`qrkit solve`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import rows
+from ..errors import QrkitError
+from ..pipeline import Pipeline, Query
+from ..results import Answer
+from ..theory import Theory
+from . import batches, flags
+from .output import proof_lines, say, say_json
+
+
+def solve(
+    question: Annotated[str | None, typer.Argument(help="A question in English.")] = None,
+    lf: Annotated[str | None, typer.Option("--lf", help="A logical form, instead of a question.")] = None,
+    file: flags.File = None,
+    theory: flags.TheoryName = None,
+    context: flags.Context = None,
+    parser: flags.ParserName = None,
+    min_confidence: flags.MinConfidence = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Answer a question, a logical form or a file of them, with a proof. The default theory is quarel."""
+    if sum(source is not None for source in (question, lf, file)) != 1:
+        raise QrkitError("give one of a question, --lf or --file")
+    with closing(Pipeline(parser)) as pipeline:
+        if file is not None:
+            batches.print_results(file, row_solver(pipeline, file, theory, context, min_confidence))
+        query = Query(Theory.load("quarel" if theory is None else theory), question, lf)
+        answer = pipeline.solve(query, context, min_confidence)
+    if as_json:
+        say_json(answer.model_dump(mode="json"))
+    else:
+        say(*answer_lines(answer))
+    raise typer.Exit(0 if answer.status == "answered" else 1)
+
+
+def row_solver(
+    pipeline: Pipeline, path: Path, theory: str | None, context: str | None, min_confidence: float | None
+) -> batches.Solver[Answer]:
+    named = None if theory is None else Theory.load(theory)
+    if named is not None:
+        named.check_context(context)
+    find = rows.theory_finder(path, named)
+    return lambda batch: pipeline.solve_many((rows.query_of(row, find) for row in batch), context, min_confidence)
+
+
+def answer_lines(answer: Answer) -> list[str]:
+    if answer.status == "answered":
+        lines = [f"Answer: {f'({answer.choice}) ' if answer.choice else ''}{answer.answer}", answer.sentence or ""]
+    else:
+        lines = [f"No answer ({answer.status.replace('_', ' ')}): {answer.reason}"]
+    if answer.parser and answer.lf:
+        lines += ["", f"Read by {answer.parser} (confidence {answer.confidence:.2f}) as:", f"  {answer.lf}"]
+        lines += [f"  {world} = {phrase}" for world, phrase in answer.worlds.items()]
+    return lines + proof_lines("Proof:" if answer.status == "answered" else "What the theory says:", answer.proof)

@@ -1,0 +1,1 @@
+"""The Prolog rule base, and the private process that runs it."""

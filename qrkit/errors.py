@@ -1,0 +1,33 @@
+"""The errors that a user can cause."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class QrkitError(Exception):
+    """Bad usage or input. Every error that a user can cause is one of these."""
+
+    exit_code = 2
+
+
+class MissingDependency(QrkitError):
+    """Something has to be installed or downloaded first."""
+
+    exit_code = 3
+
+
+def nearest_names(name: str, known: Iterable[str]) -> list[str]:
+    """Up to three of the known names that look like `name`, best first."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    return [by_folded[match] for match in difflib.get_close_matches(name.casefold()[:100], by_folded, n=3)]
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """The message for a name that is not known, with suggestions."""
+    names = sorted(known)
+    message = f"unknown {kind} {name[:100]!r}"
+    if near := nearest_names(name, names):
+        return f"{message}; did you mean {' or '.join(map(repr, near))}?"
+    if 0 < len(names) <= 20:
+        return f"{message}; choose from {', '.join(map(repr, names))}"
+    return message

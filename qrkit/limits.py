@@ -1,0 +1,21 @@
+"""The stated limits on input. Past one, qrkit refuses at once."""
+
+from .errors import QrkitError
+
+QUESTION_CHARACTERS = 10_000
+LINKS = 1_000_000
+INCLUDE_DEPTH = 32
+WORLDS = 26
+FILE_BYTES = 200_000_000
+
+
+def check_length(text: object, what: str = "question") -> None:
+    if not isinstance(text, str):
+        raise QrkitError(f"the {what} must be text, not {type(text).__name__}")
+    if len(text) > QUESTION_CHARACTERS:
+        raise QrkitError(f"the {what} has {len(text):,} characters; the limit is {QUESTION_CHARACTERS:,}")
+
+
+def check_link_count(count: int, where: str) -> None:
+    if count > LINKS:
+        raise QrkitError(f"{where} has more than {LINKS:,} links, which is the limit")

@@ -1,0 +1,134 @@
+"""Question to reading to judgement to answer, for any number of theories."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from . import answers, limits, registry
+from .engine.comparing import compare
+from .engine.connection import Engine
+from .errors import MissingDependency, QrkitError
+from .form_reader import parse_form
+from .reading import Parser, Reading, Unread
+from .results import Answer
+from .theory import Theory
+
+BATCH = 128
+DEFAULT_MIN_CONFIDENCE = 0.5
+
+
+class Query(NamedTuple):
+    """A question in English or a logical form, and the theory to answer it from."""
+
+    theory: Theory
+    question: str | None = None
+    lf: str | None = None
+
+
+class Pipeline:
+    def __init__(self, parser: str | Parser | None = None) -> None:
+        if isinstance(parser, str):
+            registry.parser_class(parser)  # a mistyped name is reported now, though nothing is built yet
+        self.engine = Engine()
+        self._choice = parser
+        self._loaded: dict[str, registry.Loaded] = {}
+        self._lock = threading.RLock()
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def front_end(self, ability: str) -> registry.Loaded:
+        """The chosen front end, or else the best one installed that has the method `ability`."""
+        with self._lock:
+            if ability not in self._loaded:
+                if self._choice is None:
+                    self._loaded[ability] = registry.best(ability)
+                elif isinstance(self._choice, str):
+                    self._loaded[ability] = registry.build(self._choice)
+                else:
+                    self._loaded[ability] = registry.Loaded(type(self._choice).__name__, self._choice)
+            return self._loaded[ability]
+
+    def solve_lf(self, theory: Theory, text: str, context: str | None = None) -> Answer:
+        form = parse_form(text, theory.by_name)
+        return answers.answer_form(form, compare(self.engine, theory, form, context), theory)
+
+    def solve(self, query: Query, context: str | None = None, min_confidence: float | None = None) -> Answer:
+        [result] = self._solve_batch([query], context, min_confidence)
+        if isinstance(result, QrkitError):
+            raise result
+        return result
+
+    def solve_many(
+        self, queries: Iterable[Query | QrkitError], context: str | None = None, min_confidence: float | None = None
+    ) -> Iterator[Answer]:
+        """Lazily and in order. A query that is an error, or that causes one, gives the status `error`."""
+        remaining = iter(queries)
+        while batch := list(islice(remaining, BATCH)):
+            for result in self._solve_batch(batch, context, min_confidence):
+                yield Answer(status="error", reason=str(result)) if isinstance(result, QrkitError) else result
+
+    def _solve_batch(
+        self, batch: Sequence[Query | QrkitError], context: str | None, min_confidence: float | None
+    ) -> Iterator[Answer | QrkitError]:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise QrkitError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
+        checked = [query if isinstance(query, QrkitError) else _checked(query, context) for query in batch]
+        readings = self._read({n: q for n, q in enumerate(checked) if isinstance(q, Query) and q.lf is None})
+        for position, query in enumerate(checked):
+            try:
+                if isinstance(query, QrkitError):
+                    yield query
+                elif query.lf is not None:
+                    yield self.solve_lf(query.theory, query.lf, context)
+                else:
+                    yield self._judge(readings[position], query.theory, context, min_confidence)
+            except MissingDependency:
+                raise
+            except QrkitError as error:
+                yield error
+
+    def _read(self, queries: dict[int, Query]) -> dict[int, Sequence[Reading]]:
+        readings: dict[int, Sequence[Reading]] = {}
+        by_theory = sorted(queries, key=lambda position: id(queries[position].theory))
+        for _, group in groupby(by_theory, lambda position: id(queries[position].theory)):
+            positions = list(group)
+            questions = [queries[position].question for position in positions]
+            with self._lock:
+                found = self.front_end("read").parser.read(questions, queries[positions[0]].theory)
+            readings.update(zip(positions, found, strict=True))
+        return readings
+
+    def _judge(
+        self, readings: Sequence[Reading], theory: Theory, context: str | None, min_confidence: float | None
+    ) -> Answer:
+        name, parser = self.front_end("read")
+        if not readings:
+            reason = readings.reason if isinstance(readings, Unread) else "the parser found no reading of the question"
+            return Answer(status="not_understood", reason=reason, parser=name)
+        default = getattr(parser, "min_confidence", DEFAULT_MIN_CONFIDENCE)
+        threshold = default if min_confidence is None else min_confidence
+        if readings[0].confidence < threshold:
+            return answers.unsure(readings[0], name, threshold)
+        for reading in readings if min_confidence == 0 else ():
+            try:
+                judgement = compare(self.engine, theory, reading.form, context)
+            except MissingDependency:
+                raise
+            except QrkitError:
+                continue
+            if judgement.status == "answered":
+                return answers.answer_reading(reading, judgement, theory, name)
+        return answers.answer_reading(
+            readings[0], compare(self.engine, theory, readings[0].form, context), theory, name
+        )
+
+
+def _checked(query: Query, context: str | None) -> Query | QrkitError:
+    try:
+        limits.check_length(query.question if query.lf is None else query.lf)
+        query.theory.check_context(context)
+    except QrkitError as error:
+        return error
+    return query
