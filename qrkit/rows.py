@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -18,6 +19,7 @@ from .pipeline import Query
 from .theory import Theory
 
 STDIN = Path("-")
+_LINE_END = re.compile(r"\r?\n|\r(?=[^\n])")
 
 
 class Row(NamedTuple):
@@ -57,9 +59,7 @@ def _lines(path: Path) -> Iterator[str]:
         chunks, _ = webencodings.iter_decode(iter(lambda: file.readline(1 << 20), b""), "utf-8", "surrogateescape")
         pending = ""
         for chunk in chunks:
-            *complete, pending = (
-                files.plain_newlines(pending + chunk).split("\n") if chunk[-1] != "\r" else [pending + chunk]
-            )
+            *complete, pending = _LINE_END.split(pending + chunk)
             yield from complete
         yield pending
 
