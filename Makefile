@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-EXTRAS := dev
+# The version that the figures in docs/results.md were measured with.
+TORCH ?= torch==2.13.0
+EXTRAS := dev,neural
 
 .PHONY: setup demo test lint system
 
@@ -11,7 +13,7 @@ system:
 
 .venv/installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[$(EXTRAS)]'
+	$(BIN)/python -m pip install --quiet $(TORCH) --editable '.[$(EXTRAS)]'
 	touch $@
 
 demo: setup

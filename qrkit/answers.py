@@ -1,12 +1,14 @@
 """From the engine's judgement of a reading to an `Answer`."""
 
 import shlex
+from collections.abc import Sequence
 
+from . import advice
 from .engine.comparing import Finding, JudgedOption, Judgement
 from .forms import LogicalForm, Qrel, claims_text, option_letter
 from .names import spoken
 from .proofs import Wording
-from .reading import Reading
+from .reading import Reading, Unread
 from .results import Answer, OptionVerdict
 from .theory import Theory
 
@@ -22,16 +24,29 @@ def answer_reading(reading: Reading, judgement: Judgement, theory: Theory, parse
     return Answer.model_validate(fields | _as_read(reading, parser))
 
 
-def unsure(reading: Reading, parser: str, threshold: float) -> Answer:
-    """The refusal of a reading below the threshold. It says what the parser thought was meant."""
-    wording = Wording(reading.form, _phrases(reading))
-    asked = ", or whether ".join(wording.claims(option) for option in reading.form.options)
-    reason = (
-        f"not sure what the question means (confidence {reading.confidence:.2f}, below {threshold:.2f}). "
-        f"The best guess is that {wording.claims(reading.form.setup)}, and that it asks whether {asked}. "
-        "Reword it, or pass --min-confidence 0 to accept a guess."
+def why_unread(readings: Sequence[Reading], theory: Theory) -> str:
+    if not isinstance(readings, Unread):
+        return "the parser found no reading of the question"
+    return advice.for_no_property(theory, readings.phrase) if readings.phrase else readings.reason
+
+
+def doubt(confidence: float, threshold: float, guess: str) -> str:
+    return (
+        f"not sure what the question means (confidence {confidence:.2f}, below {threshold:.2f}). "
+        f"The best guess is that {guess}. Reword it, or pass --min-confidence 0 to accept a guess."
     )
-    return Answer.model_validate({"status": "not_understood", "reason": reason} | _as_read(reading, parser))
+
+
+def unsure(readings: Sequence[Reading], theory: Theory, parser: str, threshold: float) -> Answer:
+    """The refusal of a reading below the threshold. It says what the parser thought was meant."""
+    best = readings[0]
+    wording = Wording(best.form, _phrases(best))
+    asked = ", or whether ".join(wording.claims(option) for option in best.form.options)
+    reason = doubt(best.confidence, threshold, f"{wording.claims(best.form.setup)}, and that it asks whether {asked}")
+    if best.unmatched:
+        guesses = [atom.property for reading in readings for atom in reading.form.atoms()]
+        reason += f"\nIt seems that {advice.for_no_property(theory, best.unmatched, guesses)}"
+    return Answer.model_validate({"status": "not_understood", "reason": reason} | _as_read(best, parser))
 
 
 def _as_read(reading: Reading, parser: str) -> dict[str, object]:
@@ -130,4 +145,4 @@ def _no_chain(form: LogicalForm, asked: str, theory: Theory) -> str:
     reason = f"no chain joins {' or '.join(map(spoken, observed))} to {spoken(asked)}"
     if len(form.setup) > 1 or not isinstance(form.setup[0], Qrel) or len(form.worlds()) > 2:
         reason += " from a difference that the setup shows between these worlds"
-    return reason
+    return reason if asked in observed else f"{reason}.{advice.for_no_chain(theory, observed[0], asked)}"

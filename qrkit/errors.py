@@ -16,10 +16,10 @@ class MissingDependency(QrkitError):
     exit_code = 3
 
 
-def nearest_names(name: str, known: Iterable[str]) -> list[str]:
+def nearest_names(name: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
     """Up to three of the known names that look like `name`, best first."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    return [by_folded[match] for match in difflib.get_close_matches(name.casefold()[:100], by_folded, n=3)]
+    return [by_folded[match] for match in difflib.get_close_matches(name.casefold()[:100], by_folded, 3, cutoff)]
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from .form_reader import parse_form
+from .form_scoring import MISTAKES, labelled_form, mistake
 from .forms import option_letter
 from .results import Answer
 from .rows import Row
@@ -65,6 +67,7 @@ def score(results: Iterable[tuple[Row, Answer]]) -> dict[str, object]:
     """Shares are percentages. Rows that should be refused count only towards `none_refused`."""
     count: Counter[str] = Counter()
     kinds: dict[str, Counter[bool]] = defaultdict(Counter)
+    mistakes: Counter[str | None] = Counter()
     for row, answer in results:
         right = is_right(answer, row)
         count["errors"] += answer.status == "error"
@@ -74,6 +77,8 @@ def score(results: Iterable[tuple[Row, Answer]]) -> dict[str, object]:
         count.update(questions=1, answered=answer.status == "answered", right=right)
         if kind := row.fields.get("kind") or row.fields.get("form"):
             kinds[str(kind)][right] += 1
+        if labelled := labelled_form(row):
+            mistakes[mistake(parse_form(answer.lf) if answer.lf else None, labelled)] += 1
     total, answered, right_count = count["questions"], count["answered"], count["right"]
     report: dict[str, object] = {
         "questions": total,
@@ -85,6 +90,9 @@ def score(results: Iterable[tuple[Row, Answer]]) -> dict[str, object]:
     }
     if count["none"]:
         report["none_refused"] = percent(count["refused"], count["none"])
+    if mistakes:
+        report["exact_form"] = percent(mistakes[None], mistakes.total())
+        report["form_errors"] = {kind: mistakes[kind] for kind in MISTAKES}
     if kinds:
         report["accuracy_by_kind"] = {kind: percent(kinds[kind][True], kinds[kind].total()) for kind in sorted(kinds)}
     return report

@@ -3,17 +3,18 @@
 from .errors import QrkitError
 
 QUESTION_CHARACTERS = 10_000
+PASSAGE_CHARACTERS = 50_000
 LINKS = 1_000_000
 INCLUDE_DEPTH = 32
 WORLDS = 26
 FILE_BYTES = 200_000_000
 
 
-def check_length(text: object, what: str = "question") -> None:
+def check_length(text: object, what: str = "question", limit: int = QUESTION_CHARACTERS) -> None:
     if not isinstance(text, str):
         raise QrkitError(f"the {what} must be text, not {type(text).__name__}")
-    if len(text) > QUESTION_CHARACTERS:
-        raise QrkitError(f"the {what} has {len(text):,} characters; the limit is {QUESTION_CHARACTERS:,}")
+    if len(text) > limit:
+        raise QrkitError(f"the {what} has {len(text):,} characters; the limit is {limit:,}")
 
 
 def check_link_count(count: int, where: str) -> None:

@@ -1,16 +1,18 @@
 """Question to reading to judgement to answer, for any number of theories."""
 
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
+from pathlib import Path
 from typing import NamedTuple
 
-from . import answers, limits, registry
+from . import answers, limits
 from .engine.comparing import compare
 from .engine.connection import Engine
 from .errors import MissingDependency, QrkitError
 from .form_reader import parse_form
-from .reading import Parser, Reading, Unread
+from .front_ends import FrontEnds
+from .given import with_given
+from .reading import Parser, Reading
 from .results import Answer
 from .theory import Theory
 
@@ -24,31 +26,16 @@ class Query(NamedTuple):
     theory: Theory
     question: str | None = None
     lf: str | None = None
+    given: str | None = None
 
 
 class Pipeline:
-    def __init__(self, parser: str | Parser | None = None) -> None:
-        if isinstance(parser, str):
-            registry.parser_class(parser)  # a mistyped name is reported now, though nothing is built yet
+    def __init__(self, parser: str | Parser | None = None, model: Path | None = None, device: str = "auto") -> None:
         self.engine = Engine()
-        self._choice = parser
-        self._loaded: dict[str, registry.Loaded] = {}
-        self._lock = threading.RLock()
+        self.front_ends = FrontEnds(parser, model, device)
 
     def close(self) -> None:
         self.engine.close()
-
-    def front_end(self, ability: str) -> registry.Loaded:
-        """The chosen front end, or else the best one installed that has the method `ability`."""
-        with self._lock:
-            if ability not in self._loaded:
-                if self._choice is None:
-                    self._loaded[ability] = registry.best(ability)
-                elif isinstance(self._choice, str):
-                    self._loaded[ability] = registry.build(self._choice)
-                else:
-                    self._loaded[ability] = registry.Loaded(type(self._choice).__name__, self._choice)
-            return self._loaded[ability]
 
     def solve_lf(self, theory: Theory, text: str, context: str | None = None) -> Answer:
         form = parse_form(text, theory.by_name)
@@ -74,11 +61,12 @@ class Pipeline:
     ) -> Iterator[Answer | QrkitError]:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise QrkitError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
-        checked = [query if isinstance(query, QrkitError) else _checked(query, context) for query in batch]
+        theories: dict[tuple[int, str], Theory | None] = {}
+        checked = [q if isinstance(q, QrkitError) else self._prepared(q, context, theories) for q in batch]
         readings = self._read({n: q for n, q in enumerate(checked) if isinstance(q, Query) and q.lf is None})
         for position, query in enumerate(checked):
             try:
-                if isinstance(query, QrkitError):
+                if not isinstance(query, Query):
                     yield query
                 elif query.lf is not None:
                     yield self.solve_lf(query.theory, query.lf, context)
@@ -89,28 +77,46 @@ class Pipeline:
             except QrkitError as error:
                 yield error
 
+    def _prepared(
+        self, query: Query, context: str | None, theories: dict[tuple[int, str], Theory | None]
+    ) -> Query | Answer | QrkitError:
+        """Checked, and with its given sentence read. `theories` spares reading one sentence twice."""
+        try:
+            limits.check_length(query.question if query.lf is None else query.lf)
+            query.theory.check_context(context)
+            if query.given is None:
+                return query
+            limits.check_length(query.given, "given sentence")
+            if (key := (id(query.theory), query.given)) not in theories:
+                theories[key] = with_given(self.front_ends, query.theory, query.given)
+        except MissingDependency:
+            raise
+        except QrkitError as error:
+            return error
+        if (theory := theories[key]) is None:
+            return Answer(status="not_understood", reason="the given sentence states no link between two properties")
+        return query._replace(theory=theory)
+
     def _read(self, queries: dict[int, Query]) -> dict[int, Sequence[Reading]]:
         readings: dict[int, Sequence[Reading]] = {}
         by_theory = sorted(queries, key=lambda position: id(queries[position].theory))
         for _, group in groupby(by_theory, lambda position: id(queries[position].theory)):
             positions = list(group)
             questions = [queries[position].question for position in positions]
-            with self._lock:
-                found = self.front_end("read").parser.read(questions, queries[positions[0]].theory)
+            found = self.front_ends.call("read", questions, queries[positions[0]].theory)
             readings.update(zip(positions, found, strict=True))
         return readings
 
     def _judge(
         self, readings: Sequence[Reading], theory: Theory, context: str | None, min_confidence: float | None
     ) -> Answer:
-        name, parser = self.front_end("read")
+        name, parser = self.front_ends.get("read")
         if not readings:
-            reason = readings.reason if isinstance(readings, Unread) else "the parser found no reading of the question"
-            return Answer(status="not_understood", reason=reason, parser=name)
+            return Answer(status="not_understood", reason=answers.why_unread(readings, theory), parser=name)
         default = getattr(parser, "min_confidence", DEFAULT_MIN_CONFIDENCE)
         threshold = default if min_confidence is None else min_confidence
         if readings[0].confidence < threshold:
-            return answers.unsure(readings[0], name, threshold)
+            return answers.unsure(readings, theory, name, threshold)
         for reading in readings if min_confidence == 0 else ():
             try:
                 judgement = compare(self.engine, theory, reading.form, context)
@@ -123,12 +129,3 @@ class Pipeline:
         return answers.answer_reading(
             readings[0], compare(self.engine, theory, readings[0].form, context), theory, name
         )
-
-
-def _checked(query: Query, context: str | None) -> Query | QrkitError:
-    try:
-        limits.check_length(query.question if query.lf is None else query.lf)
-        query.theory.check_context(context)
-    except QrkitError as error:
-        return error
-    return query

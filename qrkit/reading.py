@@ -1,6 +1,7 @@
 """What a front end implements, and what it returns. A front end only reads; the engine answers."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field, model_validator
@@ -28,6 +29,8 @@ class Reading(Frozen):
     """The question's phrase for each world."""
     spans: dict[str, tuple[Span, ...]] = Field(default_factory=dict)
     """Where the question mentions each world, as character offsets."""
+    unmatched: str | None = None
+    """A phrase of the question that seems to name no property of the theory."""
 
     @model_validator(mode="before")
     @classmethod
@@ -63,4 +66,37 @@ class Parser(Protocol):
 
     def read(self, questions: Sequence[str], theory: Theory) -> Sequence[Sequence[Reading]]:
         """For each question, its readings, best first. None means that it was not understood."""
+        ...
+
+
+class ProseReader(Protocol):
+    def read_links(self, text: str, known: Theory, insist: bool) -> Theory:
+        """The links that `text` states, each with its sentence as its note, named after `known` properties where they fit.
+
+        With `insist` the text was offered as a rule, so a doubtful link is better than none.
+        """
+        ...
+
+
+class Training(Frozen):
+    """What `qrkit train` was asked to do. Where a number is None, the front end chooses."""
+
+    files: tuple[Path, ...]
+    out: Path
+    theory: str | None = None
+    encoder: str | None = None
+    start_from: Path | None = None
+    epochs: int | None = None
+    learning_rate: float | None = None
+    generated: int | None = None
+    without: tuple[str, ...] = ()
+    seed: int = 0
+    device: str = "auto"
+    resume: bool = False
+
+
+class Trainable(Protocol):
+    @staticmethod
+    def train(job: Training) -> None:
+        """Write a model folder to `job.out`, which the front end's `model` argument then takes."""
         ...

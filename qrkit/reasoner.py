@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Self
 
+from .given import NO_THEORY
 from .pipeline import Pipeline, Query
 from .reading import Parser
 from .results import Answer
@@ -14,14 +16,23 @@ class Reasoner:
     """Answers questions from one theory. Its Prolog worker and its parser start on first need."""
 
     def __init__(
-        self, theory: Theory | str | os.PathLike[str] | None = None, parser: str | Parser | None = None
+        self,
+        theory: Theory | str | os.PathLike[str] | None = None,
+        parser: str | Parser | None = None,
+        *,
+        model: str | os.PathLike[str] | None = None,
+        device: str = "auto",
     ) -> None:
         self.theory = theory if isinstance(theory, Theory) else Theory.load("quarel" if theory is None else theory)
-        self._pipeline = Pipeline(parser)
+        self._named = theory is not None
+        self._pipeline = Pipeline(parser, None if model is None else Path(model), device)
 
-    def solve(self, question: str, *, context: str | None = None, min_confidence: float | None = None) -> Answer:
+    def solve(
+        self, question: str, given: str | None = None, context: str | None = None, min_confidence: float | None = None
+    ) -> Answer:
         """Answer a question in English."""
-        return self._pipeline.solve(Query(self.theory, question), context, min_confidence)
+        theory = self.theory if given is None or self._named else NO_THEORY
+        return self._pipeline.solve(Query(theory, question, given=given), context, min_confidence)
 
     def solve_many(
         self, questions: Iterable[str], *, context: str | None = None, min_confidence: float | None = None

@@ -3,22 +3,23 @@
 import codecs
 import json
 import re
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+import pydantic
 import webencodings
 
 from . import files
 from .errors import QrkitError
 from .forms import option_letter
+from .given import NO_THEORY
 from .pipeline import Query
 from .theory import Theory
 
-STDIN = Path("-")
+Model = TypeVar("Model", bound=pydantic.BaseModel)
+
 _LINE_END = re.compile(r"\r?\n|\r(?=[^\n])")
 
 
@@ -34,8 +35,20 @@ class Row(NamedTuple):
         metadata = self.fields.get("metadata")
         return self.fields.get("id", metadata.get("ques_id") if isinstance(metadata, dict) else None)
 
+    def given(self) -> Any:
+        return self.fields.get("given") or self.fields.get("para") or None
+
     def error(self, message: object) -> QrkitError:
         return QrkitError(f"{self.place}: {message}")
+
+    def validated(self, model: type[Model]) -> Model:
+        if self.problem:
+            raise self.error(self.problem)
+        try:
+            return model.model_validate(self.fields)
+        except pydantic.ValidationError as error:
+            problem = error.errors()[0]
+            raise self.error(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from None
 
     def question(self) -> str:
         """The question as one text, with any separately listed options lettered at its end."""
@@ -54,7 +67,7 @@ class Row(NamedTuple):
 
 
 def _lines(path: Path) -> Iterator[str]:
-    with files.reporting("read", path), nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
+    with files.opened(path) as file:
         # Bytes that are not text become surrogates, which spoil their own row and no other.
         chunks, _ = webencodings.iter_decode(iter(lambda: file.readline(1 << 20), b""), "utf-8", "surrogateescape")
         pending = ""
@@ -87,8 +100,11 @@ def count_rows(path: Path) -> int | None:
     return sum(1 for line in _lines(path) if line.strip()) if path.is_file() else None
 
 
-def theory_finder(path: Path, named: Theory | None) -> Callable[[Row], Theory]:
-    """Gives a row's theory: the one named by the caller, or else the row's own, or else `quarel`."""
+def theory_finder(path: Path, named: Theory | None, given: bool = False) -> Callable[[Row], Theory]:
+    """Gives a row's theory: the one named by the caller, or else the row's own, or else `quarel`.
+
+    A given sentence takes the place of `quarel`.
+    """
 
     @lru_cache(maxsize=128)
     def load(source: str) -> Theory:
@@ -97,6 +113,8 @@ def theory_finder(path: Path, named: Theory | None) -> Callable[[Row], Theory]:
             return Theory.load(beside if beside.suffix or beside.is_file() else source)
 
     def find(row: Row) -> Theory:
+        if named is None and not row.fields.get("theory") and (given or row.given() is not None):
+            return NO_THEORY
         source = row.fields.get("theory") or "quarel"
         if named is None and (not isinstance(source, str) or "\0" in source):
             raise row.error('"theory" must be a bundled name or a path')
@@ -105,10 +123,10 @@ def theory_finder(path: Path, named: Theory | None) -> Callable[[Row], Theory]:
     return find
 
 
-def query_of(row: Row, find_theory: Callable[[Row], Theory]) -> Query | QrkitError:
+def query_of(row: Row, find_theory: Callable[[Row], Theory], given: str | None) -> Query | QrkitError:
     try:
         if row.fields.get("lf") is not None and not row.fields.get("question"):
-            return Query(find_theory(row), lf=row.fields["lf"])
-        return Query(find_theory(row), row.question())
+            return Query(find_theory(row), lf=row.fields["lf"], given=row.given() or given)
+        return Query(find_theory(row), row.question(), given=row.given() or given)
     except QrkitError as error:
         return error

@@ -39,7 +39,9 @@ def test_reads(reasoner, question, choice, answer):
 
 def test_a_reading_that_the_theory_cannot_answer_is_reported(reasoner):
     result = reasoner.solve("The oak is thicker than the birch. Which is louder?")
-    assert (result.status, result.reason) == ("undetermined", "no chain joins thickness to loudness")
+    assert result.status == "undetermined"
+    assert result.reason.startswith("no chain joins thickness to loudness.")
+    assert "qrkit author-theory my.qr --extends quarel --link 'q+(thickness, loudness)'" in result.reason
 
 
 @pytest.mark.parametrize(

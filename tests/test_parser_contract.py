@@ -9,7 +9,9 @@ PLAIN = "The valley has more rainfall than the plain. Which has more bank space?
 NONSENSE = ["", "   ", "Hello there.", "?" * 50, "word " * 1999, "\x00\ud800"]
 
 
-@pytest.fixture(scope="module", params=registry.names())
+@pytest.fixture(
+    scope="module", params=[name for name in registry.names() if hasattr(registry.parser_class(name), "read")]
+)
 def parser(request):
     return registry.build(request.param).parser
 

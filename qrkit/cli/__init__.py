@@ -10,12 +10,14 @@ from typing import Annotated
 import typer
 
 from ..errors import QrkitError
-from . import check, evaluate, parsers, solve
+from . import author, check, evaluate, parsers, solve, train
 from .output import warn
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("solve")(solve.solve)
+app.command("author-theory")(author.author_theory)
 app.command("check")(check.check)
+app.command("train")(train.train)
 app.command("eval")(evaluate.evaluate)
 app.command("parsers")(parsers.parsers)
 

@@ -1,32 +1,39 @@
 """`qrkit check`."""
 
 from contextlib import closing
+from typing import Annotated
 
 import typer
 
-from ..checking import failed_expectations
+from .. import checking
 from ..engine.connection import Engine
 from ..theory import Theory
 from . import flags
 from .output import say, say_json
 
 
-def check(theory: flags.TheoryArgument, as_json: flags.Json = False) -> None:
-    """Run a theory's `expect` lines."""
+def check(
+    theory: flags.TheoryArgument,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Lint a theory and run its `expect` lines."""
     loaded = Theory.load(theory)
     with closing(Engine()) as engine:
-        failures = list(failed_expectations(engine, loaded))
+        problems = checking.problems(engine, loaded)
+    failures = sum(problem.severity == "error" for problem in problems)
+    passed = not (problems if strict else failures)
     counts = {
         "properties": len(loaded.properties),
         "links": len(loaded.links),
         "expectations": len(loaded.expectations),
     }
     if as_json:
-        say_json({"ok": not failures, **counts, "problems": [problem.model_dump() for problem in failures]})
+        say_json({"ok": passed, **counts, "problems": [problem.model_dump() for problem in problems]})
     else:
         say(
-            *(f"{problem.source}: {problem.severity}: {problem.message}" for problem in failures),
-            f"{counts['properties']} properties, {counts['links']} links; "
-            f"{counts['expectations'] - len(failures)} of {counts['expectations']} expectations hold.",
+            *map(str, problems),
+            f"{counts['properties']} properties, {counts['links']} links, {len(problems) - failures} warnings; "
+            f"{counts['expectations'] - failures} of {counts['expectations']} expectations hold.",
         )
-    raise typer.Exit(1 if failures else 0)
+    raise typer.Exit(0 if passed else 1)

@@ -23,6 +23,8 @@ def evaluate(
     theory: flags.TheoryName = None,
     context: flags.Context = None,
     parser: flags.ParserName = None,
+    model: flags.Model = None,
+    device: flags.Device = flags.DeviceName.auto,
     min_confidence: flags.MinConfidence = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -30,7 +32,7 @@ def evaluate(
     path = labelled or file
     if path is None or (labelled and file):
         raise QrkitError("give one labelled file")
-    with closing(Pipeline(parser)) as pipeline:
+    with closing(Pipeline(parser, model, device.value)) as pipeline:
         report = evaluation.score(batches.results_of(path, row_solver(pipeline, path, theory, context, min_confidence)))
     if not report["questions"] and "none_refused" not in report:
         raise QrkitError(f"{path} has no rows")

@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -15,3 +16,18 @@ MinConfidence = Annotated[
     Option("--min-confidence", min=0, max=1, help="Refuse a reading below this. 0 takes the best answerable one."),
 ]
 File = Annotated[Path | None, Option("--file", help="One JSON object a line, or - for standard input.")]
+Model = Annotated[Path | None, Option("--model", help="A folder from `qrkit train`, instead of the shipped weights.")]
+
+
+class DeviceName(StrEnum):
+    auto = "auto"
+    cpu = "cpu"
+    cuda = "cuda"
+    mps = "mps"
+
+
+Device = Annotated[DeviceName, Option("--device", help="Where a neural front end runs.")]
+
+
+def split_words(typed: list[str] | None) -> tuple[str, ...]:
+    return tuple(word.strip() for text in typed or [] for word in text.split(",") if word.strip())

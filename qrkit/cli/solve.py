@@ -8,6 +8,7 @@ import typer
 
 from .. import rows
 from ..errors import QrkitError
+from ..given import NO_THEORY
 from ..pipeline import Pipeline, Query
 from ..results import Answer
 from ..theory import Theory
@@ -20,19 +21,24 @@ def solve(
     lf: Annotated[str | None, typer.Option("--lf", help="A logical form, instead of a question.")] = None,
     file: flags.File = None,
     theory: flags.TheoryName = None,
+    given: Annotated[
+        str | None, typer.Option(help="A sentence whose links are the theory, or override --theory.")
+    ] = None,
     context: flags.Context = None,
     parser: flags.ParserName = None,
+    model: flags.Model = None,
+    device: flags.Device = flags.DeviceName.auto,
     min_confidence: flags.MinConfidence = None,
     as_json: flags.Json = False,
 ) -> None:
     """Answer a question, a logical form or a file of them, with a proof. The default theory is quarel."""
     if sum(source is not None for source in (question, lf, file)) != 1:
         raise QrkitError("give one of a question, --lf or --file")
-    with closing(Pipeline(parser)) as pipeline:
+    with closing(Pipeline(parser, model, device.value)) as pipeline:
         if file is not None:
-            batches.print_results(file, row_solver(pipeline, file, theory, context, min_confidence))
-        query = Query(Theory.load("quarel" if theory is None else theory), question, lf)
-        answer = pipeline.solve(query, context, min_confidence)
+            batches.print_results(file, row_solver(pipeline, file, theory, context, min_confidence, given))
+        loaded = Theory.load(theory) if theory is not None else Theory.load("quarel") if given is None else NO_THEORY
+        answer = pipeline.solve(Query(loaded, question, lf, given), context, min_confidence)
     if as_json:
         say_json(answer.model_dump(mode="json"))
     else:
@@ -41,13 +47,20 @@ def solve(
 
 
 def row_solver(
-    pipeline: Pipeline, path: Path, theory: str | None, context: str | None, min_confidence: float | None
+    pipeline: Pipeline,
+    path: Path,
+    theory: str | None,
+    context: str | None,
+    min_confidence: float | None,
+    given: str | None = None,
 ) -> batches.Solver[Answer]:
     named = None if theory is None else Theory.load(theory)
     if named is not None:
         named.check_context(context)
-    find = rows.theory_finder(path, named)
-    return lambda batch: pipeline.solve_many((rows.query_of(row, find) for row in batch), context, min_confidence)
+    find = rows.theory_finder(path, named, given is not None)
+    return lambda batch: pipeline.solve_many(
+        (rows.query_of(row, find, given) for row in batch), context, min_confidence
+    )
 
 
 def answer_lines(answer: Answer) -> list[str]:

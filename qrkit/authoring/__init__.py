@@ -1,0 +1,1 @@
+"""Creating and extending theory files."""
