@@ -69,3 +69,30 @@ def _one_a_line(text: str) -> Layout | None:
     if not 2 <= len(options) <= 4 or any(line[1].rstrip().endswith(".") for line in options):
         return None
     return Layout(options[0].start(), tuple(_trimmed(text, *line.span(1)) for line in options))
+
+
+_AUXILIARY = (
+    r"(?:is|are|was|were|will|wo|would|does|do|did|has|have|had|can|could|should|shall|am|must|might|may)(?:n['’]?t)?"
+)
+_OPENS_A_CLAUSE = r"(?:^|[,;:–—] ?| - |\b(?:so|then|and|but) )"
+_WHICH_WAY = re.compile(
+    rf"{_OPENS_A_CLAUSE}(?:what|how|which way|in which)\b|\b(?:what|how|which way)(?:['’]?s| happen| effect| {_AUXILIARY}\b)"
+    r"|\b(?:which way|direction of)\b|(?:^|, )effect on\b"
+    r"|\bor(?! not\b| no\b)(?: [\w'’-]+){1,4}\W*$|\b(?:\w+er|more|less|up|down|rise|fall|increase|decrease) or (?!not\b)"
+)
+_CLAIMS = re.compile(
+    rf"{_OPENS_A_CLAUSE}{_AUXILIARY} |\b(?:right|correct|true|agree|yes|no|not)\W*$|\b(?:true or false|whether|is it true)\b"
+)
+
+
+def asks_yes_or_no(text: str) -> bool:
+    """Of a question about one world: it makes a claim, and does not ask "how ...?" or "more or less?"."""
+    sentences = re.split(r"(?<=[.?!])\s+", text.casefold().strip())
+    asking = [sentence for sentence in sentences if sentence.endswith("?")] or sentences
+    if re.search(r"\b(?:true or false|yes or no)\b", text, re.IGNORECASE):
+        return True
+    if any(_WHICH_WAY.search(sentence) for sentence in asking[-2:]):
+        return False
+    return any(_CLAIMS.search(sentence) for sentence in asking) or not re.search(
+        r"\b(?:what|how|describe|predict|compare)\b", asking[-1]
+    )

@@ -3,7 +3,7 @@
 from .errors import QrkitError
 from .reading import Parser, Reading
 from .reasoner import Reasoner
-from .results import Answer
+from .results import Answer, Explanation, LongRun, WhatIf
 from .theory import Theory
 
-__all__ = ["Answer", "Parser", "QrkitError", "Reading", "Reasoner", "Theory"]
+__all__ = ["Answer", "Explanation", "LongRun", "Parser", "QrkitError", "Reading", "Reasoner", "Theory", "WhatIf"]

@@ -8,7 +8,7 @@ from typing import Literal
 from .answers import answer_form
 from .engine.comparing import compare
 from .engine.connection import Engine
-from .errors import MissingDependency, QrkitError
+from .errors import QrkitError, caught
 from .forms import Frozen
 from .names import spoken
 from .statements import Expectation, Link, Property
@@ -100,12 +100,10 @@ def _contested_words(theory: Theory) -> Iterator[Problem]:
 
 
 def _failure(engine: Engine, theory: Theory, expectation: Expectation) -> str | None:
-    try:
-        answer = answer_form(expectation.form, compare(engine, theory, expectation.form, expectation.context), theory)
-    except MissingDependency:
-        raise
-    except QrkitError as error:
-        return str(error)
+    judgement = caught(compare, engine, theory, expectation.form, expectation.context)
+    if isinstance(judgement, QrkitError):
+        return str(judgement)
+    answer = answer_form(expectation.form, judgement, theory)
     return (
         None
         if answer.choice == "A"

@@ -1,7 +1,11 @@
 """The errors that a user can cause."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 
 class QrkitError(Exception):
@@ -14,6 +18,16 @@ class MissingDependency(QrkitError):
     """Something has to be installed or downloaded first."""
 
     exit_code = 3
+
+
+def caught(action: Callable[Arguments, Value], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value | QrkitError:
+    """For one item of many: its result, or the error that is its own. A missing program is everyone's."""
+    try:
+        return action(*args, **kwargs)
+    except MissingDependency:
+        raise
+    except QrkitError as error:
+        return error
 
 
 def nearest_names(name: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:

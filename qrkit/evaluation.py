@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .form_reader import parse_form
 from .form_scoring import MISTAKES, labelled_form, mistake
 from .forms import option_letter
-from .results import Answer
+from .results import Answer, Pushes, WhatIf
 from .rows import Row
 
 _FILLER = {"the", "a", "an", "s", "my", "our", "one", "in", "on", "at", "of"}
@@ -96,3 +96,18 @@ def score(results: Iterable[tuple[Row, Answer]]) -> dict[str, object]:
     if kinds:
         report["accuracy_by_kind"] = {kind: percent(kinds[kind][True], kinds[kind].total()) for kind in sorted(kinds)}
     return report
+
+
+def score_interventions(results: Iterable[tuple[Row, WhatIf]]) -> dict[str, object]:
+    """A reading is right when its `more`, `less` and `on` all are."""
+    count: Counter[str] = Counter()
+    for row, result in results:
+        labelled, answered = row.validated(Pushes), result.status == "answered"
+        right = answered and all(set(names) == set(getattr(result.reading, field)) for field, names in labelled)
+        count.update(questions=1, answered=answered, right=right)
+    return {
+        "questions": count["questions"],
+        "accuracy": percent(count["right"], count["questions"]),
+        "answered": percent(count["answered"], count["questions"]),
+        "accuracy_of_answered": percent(count["right"], count["answered"]),
+    }

@@ -2,19 +2,19 @@
 
 import json
 import os
-import threading
 from pathlib import Path
 from typing import Any
 
 from . import files, registry
 from .errors import QrkitError
+from .locks import ForkSafeLock
 from .reading import Parser
 
 
 class FrontEnds:
     def __init__(self, parser: str | Parser | None, model: Path | None, device: str) -> None:
         if isinstance(parser, str) and parser not in registry.names() and os.path.isdir(parser):
-            parser, model = None, Path(parser)
+            model, parser = Path(parser), None
         if model is not None:
             trained = _parser_of(model)
             if parser not in (None, trained):
@@ -24,7 +24,7 @@ class FrontEnds:
             registry.parser_class(parser)  # a mistyped name is reported now, though nothing is built yet
         self._choice, self._model, self._device = parser, model, device
         self._loaded: dict[str, registry.Loaded] = {}
-        self._lock = threading.RLock()
+        self._lock = ForkSafeLock()
 
     def get(self, ability: str) -> registry.Loaded:
         """The chosen front end if it has the method `ability`, or else the best installed one that has."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from . import answers, limits
 from .engine.comparing import compare
-from .engine.connection import Engine
-from .errors import MissingDependency, QrkitError
+from .engine.connection import TIME_LIMIT, Engine
+from .errors import QrkitError, caught
 from .form_reader import parse_form
 from .front_ends import FrontEnds
 from .given import with_given
@@ -29,9 +29,23 @@ class Query(NamedTuple):
     given: str | None = None
 
 
+def threshold_of(parser: object, min_confidence: float | None) -> float:
+    if min_confidence is None:
+        return getattr(parser, "min_confidence", DEFAULT_MIN_CONFIDENCE)
+    if not 0 <= min_confidence <= 1:
+        raise QrkitError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
+    return min_confidence
+
+
 class Pipeline:
-    def __init__(self, parser: str | Parser | None = None, model: Path | None = None, device: str = "auto") -> None:
-        self.engine = Engine()
+    def __init__(
+        self,
+        parser: str | Parser | None = None,
+        model: Path | None = None,
+        device: str = "auto",
+        time_limit: float = TIME_LIMIT,
+    ) -> None:
+        self.engine = Engine(time_limit)
         self.front_ends = FrontEnds(parser, model, device)
 
     def close(self) -> None:
@@ -59,40 +73,29 @@ class Pipeline:
     def _solve_batch(
         self, batch: Sequence[Query | QrkitError], context: str | None, min_confidence: float | None
     ) -> Iterator[Answer | QrkitError]:
-        if min_confidence is not None and not 0 <= min_confidence <= 1:
-            raise QrkitError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
+        threshold_of(None, min_confidence)
         theories: dict[tuple[int, str], Theory | None] = {}
-        checked = [q if isinstance(q, QrkitError) else self._prepared(q, context, theories) for q in batch]
+        checked = [q if isinstance(q, QrkitError) else caught(self._prepared, q, context, theories) for q in batch]
         readings = self._read({n: q for n, q in enumerate(checked) if isinstance(q, Query) and q.lf is None})
         for position, query in enumerate(checked):
-            try:
-                if not isinstance(query, Query):
-                    yield query
-                elif query.lf is not None:
-                    yield self.solve_lf(query.theory, query.lf, context)
-                else:
-                    yield self._judge(readings[position], query.theory, context, min_confidence)
-            except MissingDependency:
-                raise
-            except QrkitError as error:
-                yield error
+            if not isinstance(query, Query):
+                yield query
+            elif query.lf is not None:
+                yield caught(self.solve_lf, query.theory, query.lf, context)
+            else:
+                yield caught(self._judge, readings[position], query.theory, context, min_confidence)
 
     def _prepared(
         self, query: Query, context: str | None, theories: dict[tuple[int, str], Theory | None]
-    ) -> Query | Answer | QrkitError:
+    ) -> Query | Answer:
         """Checked, and with its given sentence read. `theories` spares reading one sentence twice."""
-        try:
-            limits.check_length(query.question if query.lf is None else query.lf)
-            query.theory.check_context(context)
-            if query.given is None:
-                return query
-            limits.check_length(query.given, "given sentence")
-            if (key := (id(query.theory), query.given)) not in theories:
-                theories[key] = with_given(self.front_ends, query.theory, query.given)
-        except MissingDependency:
-            raise
-        except QrkitError as error:
-            return error
+        limits.check_length(query.question if query.lf is None else query.lf)
+        query.theory.check_context(context)
+        if query.given is None:
+            return query
+        limits.check_length(query.given, "given sentence")
+        if (key := (id(query.theory), query.given)) not in theories:
+            theories[key] = with_given(self.front_ends, query.theory, query.given)
         if (theory := theories[key]) is None:
             return Answer(status="not_understood", reason="the given sentence states no link between two properties")
         return query._replace(theory=theory)
@@ -113,18 +116,12 @@ class Pipeline:
         name, parser = self.front_ends.get("read")
         if not readings:
             return Answer(status="not_understood", reason=answers.why_unread(readings, theory), parser=name)
-        default = getattr(parser, "min_confidence", DEFAULT_MIN_CONFIDENCE)
-        threshold = default if min_confidence is None else min_confidence
+        threshold = threshold_of(parser, min_confidence)
         if readings[0].confidence < threshold:
             return answers.unsure(readings, theory, name, threshold)
         for reading in readings if min_confidence == 0 else ():
-            try:
-                judgement = compare(self.engine, theory, reading.form, context)
-            except MissingDependency:
-                raise
-            except QrkitError:
-                continue
-            if judgement.status == "answered":
+            judgement = caught(compare, self.engine, theory, reading.form, context)
+            if not isinstance(judgement, QrkitError) and judgement.status == "answered":
                 return answers.answer_reading(reading, judgement, theory, name)
         return answers.answer_reading(
             readings[0], compare(self.engine, theory, readings[0].form, context), theory, name

@@ -34,7 +34,11 @@ def link_sentence(link: Link) -> str:
 
 def link_step(link: Link, conclusion: str) -> ProofStep:
     return ProofStep(
-        text=f"{link_sentence(link)} {conclusion}", source=link.source, cause=link.cause, effect=link.effect
+        text=f"{link_sentence(link)} {conclusion}",
+        source=link.source,
+        cause=link.cause,
+        effect=link.effect,
+        sign=link.sign,
     )
 
 

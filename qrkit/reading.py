@@ -6,6 +6,7 @@ from typing import Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field, model_validator
 
+from .events import Events
 from .forms import Frozen, LogicalForm
 from .theory import Theory
 
@@ -67,6 +68,34 @@ class Parser(Protocol):
     def read(self, questions: Sequence[str], theory: Theory) -> Sequence[Sequence[Reading]]:
         """For each question, its readings, best first. None means that it was not understood."""
         ...
+
+
+class Intervention(Frozen):
+    """One way to understand "what if ...?": the properties pushed up and down, and those asked about."""
+
+    more: tuple[str, ...] = ()
+    less: tuple[str, ...] = ()
+    on: tuple[str, ...] = ()
+    confidence: float = Field(ge=0, le=1)
+
+
+class InterventionReader(Protocol):
+    def read_interventions(self, questions: Sequence[str], theory: Theory) -> Sequence[Intervention | Unread]: ...
+
+
+class Process(Frozen):
+    """A passage and two events as a small theory, in which each event and each step is a property."""
+
+    theory: Theory
+    perturbation: str
+    effect: str
+    steps: tuple[str, ...]
+    """The property for each step as given. Its first name in `names` is the step's text."""
+    confidence: float = Field(ge=0, le=1)
+
+
+class ProcessReader(Protocol):
+    def read_process(self, steps: Sequence[str], events: Sequence[Events], given: str) -> Sequence[Process]: ...
 
 
 class ProseReader(Protocol):

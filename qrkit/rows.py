@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import pydantic
 import webencodings
 
-from . import files
+from . import files, formats
 from .errors import QrkitError
 from .forms import option_letter
 from .given import NO_THEORY
@@ -108,6 +108,8 @@ def theory_finder(path: Path, named: Theory | None, given: bool = False) -> Call
 
     @lru_cache(maxsize=128)
     def load(source: str) -> Theory:
+        if formats.is_share_link(source):
+            return Theory.load(source)
         beside = path.parent / source
         with files.reporting("read", beside):
             return Theory.load(beside if beside.suffix or beside.is_file() else source)

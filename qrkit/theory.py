@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby, islice
+from typing import Protocol
 
 from . import limits
 from .errors import QrkitError, unknown
@@ -16,6 +17,10 @@ _RELATIONS: dict[object, Relation] = {
     **{"+": "q+", "-": "q-", "?": "q?", 1: "q+", -1: "q-"},
     **{"q+": "q+", "q-": "q-", "q?": "q?", "i+": "i+", "i-": "i-"},
 }
+
+
+class Graph(Protocol):
+    def is_directed(self) -> bool: ...
 
 
 class Theory(Frozen):
@@ -30,11 +35,19 @@ class Theory(Frozen):
     """What was passed to `load`. It takes no part in equality."""
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str]) -> "Theory":
-        """Load a bundled theory by name, or a file."""
-        from .theory_reader import load_theory
+    def load(cls, source: "str | os.PathLike[str] | Graph", *, transpose: bool = False) -> "Theory":
+        """Load a bundled theory by name, a file in any format that qrkit reads, a LOOPY share link or a networkx graph.
 
-        return load_theory(source)
+        With `transpose`, a matrix's column acts on its row.
+        """
+        from .loading import load_theory
+
+        return load_theory(source, transpose)
+
+    @classmethod
+    def from_networkx(cls, graph: "Graph") -> "Theory":
+        """An edge's sign is its `relation`, `sign`, `polarity`, `interaction` or `weight`, whichever it has first."""
+        return cls.load(graph)
 
     @classmethod
     def parse(cls, text: str) -> "Theory":
@@ -70,6 +83,11 @@ class Theory(Frozen):
 
     def __repr__(self) -> str:
         return f"<Theory of {len(self.properties)} properties and {len(self.links)} links>"
+
+    def _repr_svg_(self) -> str | None:
+        from .drawing import for_a_notebook
+
+        return for_a_notebook(self)
 
     def __str__(self) -> str:
         mentioned = {name for link in self.links for name in (link.cause, link.effect)}

@@ -140,20 +140,3 @@ def parse_theory(text: str, path: Path | None = None, origin: str = "") -> Theor
     within = (path.resolve(),) if path else ()
     statements = list(loader.statements(text, path.name if path else "<theory>", path, within))
     return assemble(statements, loader.contexts, origin)
-
-
-def find_theory(source: str | os.PathLike[str]) -> Path:
-    """The file that a bundled name or a path stands for."""
-    if isinstance(source, str) and source in bundled():
-        return bundled()[source]
-    path = Path(source)
-    if os.path.exists(path):
-        return path
-    if path.suffix or len(path.parts) > 1:
-        raise QrkitError(f"cannot read {path}: there is no such file")
-    raise QrkitError(unknown("theory", str(source), [*bundled(), *(near.name for near in Path().glob("*.qr"))]))
-
-
-def load_theory(source: str | os.PathLike[str]) -> Theory:
-    path = find_theory(source)
-    return parse_theory(files.read_text(path), path, os.fspath(source))

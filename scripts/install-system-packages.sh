@@ -8,6 +8,10 @@ need() {  # the program, then its packages for apt, dnf, pacman and brew
     apt="$apt $2" dnf="$dnf $3" pacman="$pacman $4" brew="$brew $5"
 }
 need swipl swi-prolog-core pl swi-prolog swi-prolog
+need dot "graphviz fonts-dejavu-core" graphviz graphviz graphviz
+if [ "${1:-}" = browser ] && ! command -v chromium-browser >/dev/null && ! command -v google-chrome >/dev/null; then
+    need chromium chromium chromium chromium chromium
+fi
 if command -v apt-get >/dev/null && ! "${PYTHON:-python3}" -c "import ensurepip" 2>/dev/null; then
     apt="$apt python3-venv"
 fi

@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,9 @@ ROOT = Path(__file__).parent.parent
 DEMO = "A toy car rolls farther on the kitchen floor than on the hall carpet. Which surface has more friction?"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
-settings.load_profile("seeded")
+settings.register_profile("thorough", deadline=None, database=None, max_examples=3000)
+if settings.get_current_profile_name() != "thorough":
+    settings.load_profile("seeded")
 
 
 def read_jsonl(path):
@@ -59,3 +63,15 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The address of a real `qrkit serve`."""
+    command = [sys.executable, "-m", "qrkit", "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
+        address = re.search(r"http://\S+", process.stderr.readline())[0]
+        threading.Thread(target=process.stderr.read, daemon=True).start()
+        yield address
+        process.terminate()
+        process.wait()

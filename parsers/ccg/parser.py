@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from qrkit import Reading, Theory
 from qrkit.forms import LogicalForm, Qrel
-from qrkit.reading import Span, Unread
+from qrkit.reading import Intervention, Span, Unread
 
 from ..per_theory import PerTheory, joined
 from . import claims
 from .claims import Claims
+from .interventions import read_intervention
 from .lexicon import WORDS, Lexicon, is_verb
 from .question import Question, analyse
 from .semantics import Grade
@@ -33,6 +34,9 @@ class CcgParser:
 
     def read(self, questions: Sequence[str], theory: Theory) -> list[Sequence[Reading]]:
         return [_read(question, self._lexicons[theory], theory) for question in questions]
+
+    def read_interventions(self, questions: Sequence[str], theory: Theory) -> list[Intervention | Unread]:
+        return [read_intervention(question, self._lexicons[theory]) for question in questions]
 
 
 def _read(text: str, lexicon: Lexicon, theory: Theory) -> Sequence[Reading]:

@@ -7,7 +7,7 @@ of relative positions on every call, and takes seconds to import.
 import json
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import torch
@@ -60,8 +60,8 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(encoder_file(name, "tokenizer.json")))
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a question is text
-        self.start, self.end, self.alternative, self.stop = map(
-            self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "▁or", ".")
+        self.start, self.end, self.alternative, self.stop = (
+            self._tokenizer.token_to_id(token) or 0 for token in ("[CLS]", "[SEP]", "▁or", ".")
         )
         path = encoder_file(name, "model.safetensors")
         try:
@@ -99,16 +99,27 @@ class Encoder:
         spans = [(start + b - len(piece[a:b].lstrip()), start + b) for a, b in encoded.offsets]
         return Tokens(encoded.ids, spans)
 
-    def __call__(self, batch: Batch, adapter: "Adapter") -> Tensor:
-        """Each token's state two thirds of the way up, where topics match best, joined to its state at the top."""
-        states = self._norm(self.embeddings[batch.ids.cpu()].to(self.device), self._embedding_norm)
-        attend = self._attention(batch.positions, batch.visible())
+    def __call__(self, batch: Batch, adapter: "Adapter", memory: list[Tensor] | None = None) -> Tensor:
+        """Each token's state two thirds of the way up, where topics match best, joined to its state at the top.
+
+        An empty `memory` is filled with each layer's keys and values. A filled one stands for the tokens that
+        the batch begins with, which are then left out of the work and of the result.
+        """
+        known = memory[0].shape[1] if memory else 0
+        states = self._norm(self.embeddings[batch.ids[:, known:].cpu()].to(self.device), self._embedding_norm)
+        attend = self._attention(batch.positions, batch.visible(), known)
         kept = []
         for index, layer in enumerate(self.layers):
             if index == self.frozen_layers:
-                states = states + adapter.marks(batch.marks)
-            updates = adapter.of_layer(index - self.frozen_layers) if index >= self.frozen_layers else None
-            states = self._layer(states, layer, attend, updates)
+                states = states + adapter.marks(batch.marks[:, known:])
+            linear = partial(self._linear, layer, adapter.of_layer(index - self.frozen_layers))
+            joined = linear(0, states)
+            if memory is not None and known:
+                joined = torch.cat([memory[index], joined], 1)
+            elif memory is not None:
+                memory.append(joined)
+            states = self._norm(states + linear(1, attend(joined, layer)), layer.norms[0])
+            states = self._norm(states + linear(3, functional.gelu(linear(2, states))), layer.norms[1])
             if index in (len(self.layers) * 2 // 3, len(self.layers) - 1):
                 kept.append(states)
         return torch.cat([kept[0], kept[-1]], -1) / 2
@@ -116,9 +127,9 @@ class Encoder:
     def _norm(self, states: Tensor, weights: Weights) -> Tensor:
         return functional.layer_norm(states.float(), (self.width,), *weights, self._epsilon)
 
-    def _attention(self, positions: Tensor, visible: Tensor) -> Callable[[Tensor, Layer], Tensor]:
+    def _attention(self, positions: Tensor, visible: Tensor, known: int) -> Callable[[Tensor, Layer], Tensor]:
         """Disentangled attention: content with content, content with position, and position with content."""
-        offsets = positions[:, :, None] - positions[:, None, :]
+        offsets = positions[:, known:, None] - positions[:, None, :]
         exact = self._buckets // 2
         far = torch.ceil(
             torch.log(offsets.abs().clamp(min=1) / exact) / math.log((self._longest - 1) / exact) * (exact - 1)
@@ -127,30 +138,25 @@ class Encoder:
         buckets = (buckets + self._buckets).clamp(0, 2 * self._buckets - 1)
         first, last = int(buckets.min()), int(buckets.max()) + 1
         index = (buckets - first)[:, None].expand(-1, self._heads, -1, -1)
-        hidden = torch.where(visible, 0.0, -1e9)[:, None]
+        hidden = torch.where(visible[:, known:], 0.0, -1e9)[:, None]
 
         def attend(joined: Tensor, layer: Layer) -> Tensor:
             query, key, value = joined.view(*joined.shape[:2], 3, self._heads, -1).permute(2, 0, 3, 1, 4).contiguous()
+            query = query[:, :, known:]
             scores = (query @ key.mT).float() + (query @ layer.position_keys[..., first:last]).gather(-1, index)
             scores += (key @ layer.position_queries[..., first:last]).gather(-1, index.mT).mT
-            weights = torch.add(hidden, scores, alpha=(3 * query.shape[-1]) ** -0.5).softmax(-1)
+            weights: Tensor = torch.add(hidden, scores, alpha=(3 * query.shape[-1]) ** -0.5).softmax(-1)
             return (weights.to(value.dtype) @ value).transpose(1, 2).flatten(2)
 
         return attend
 
-    def _layer(
-        self, states: Tensor, layer: Layer, attend: Callable[[Tensor, Layer], Tensor], updates: list[Weights] | None
-    ) -> Tensor:
-        def linear(index: int, inputs: Tensor) -> Tensor:
-            flat = inputs.to(self.dtype).flatten(0, 1)
-            outputs = functional.linear(flat, *layer.linears[index])
-            if updates:
-                down, up = updates[index]
-                outputs = outputs.addmm_(flat @ down.to(self.dtype), up.to(self.dtype), alpha=2)
-            return outputs.unflatten(0, inputs.shape[:2])
-
-        states = self._norm(states + linear(1, attend(linear(0, states), layer)), layer.norms[0])
-        return self._norm(states + linear(3, functional.gelu(linear(2, states))), layer.norms[1])
+    def _linear(self, layer: Layer, updates: list[Weights], index: int, inputs: Tensor) -> Tensor:
+        flat = inputs.to(self.dtype).flatten(0, 1)
+        outputs = functional.linear(flat, *layer.linears[index])
+        if updates:
+            down, up = updates[index]
+            outputs = outputs.addmm_(flat @ down.to(self.dtype), up.to(self.dtype), alpha=2)
+        return outputs.view(*inputs.shape[:2], -1)
 
 
 class Adapter(nn.Module):
@@ -169,7 +175,8 @@ class Adapter(nn.Module):
         self.marks.weight.data *= 0.1
 
     def of_layer(self, index: int) -> list[Weights]:
-        return [(self.down[n], self.up[n]) for n in range(4 * index, 4 * index + 4)]
+        """Counted from the first adapted layer. Those below it have no updates."""
+        return [(self.down[n], self.up[n]) for n in range(4 * index, 4 * index + 4) if index >= 0]
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 _COMMON = (
     "the of and to that it for on with as at by from this be are is was were which what who whose where when why how "
     "than then more less most will would does do did has have if or but not my our their his her we you they there so "
-    "one up down get gets go goes can could should suppose happens higher lower fewer its after about now"
+    "one up down get gets go goes can could should suppose happens higher lower fewer its after about now since"
 )
 # Words that other European languages have too prove nothing.
 _ENGLISH = set(_COMMON.split()) - {
@@ -37,6 +37,6 @@ def unreadable(text: str) -> str | None:
         word for word in words if word in _ENGLISH or word.endswith(("ing", "ness")) or re.search("ght|^wh|^th", word)
     ]
     shared = [word for word in words if word in _COMMON.split()]
-    if len(plain) < len(words) / 25 and len(shared) < len(words) / 5:
+    if len(plain) < len(words) / 40 and len(shared) < len(words) / 8:
         return "this does not look like English, which is the only language that the parser reads"
     return None

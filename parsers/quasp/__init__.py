@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from qrkit import Reading, Theory
-from qrkit.reading import Training
+from qrkit.reading import Intervention, Training, Unread
 
 from ..neural import missing_packages
 
@@ -23,6 +23,11 @@ class QuaspParser:
 
     def read(self, questions: Sequence[str], theory: Theory) -> list[Sequence[Reading]]:
         return [understood.readings for understood in self._reader.understand(questions, theory)]
+
+    def read_interventions(self, questions: Sequence[str], theory: Theory) -> list[Intervention | Unread]:
+        from .interventions import read_interventions
+
+        return read_interventions(self._reader, questions, theory)
 
     @staticmethod
     def train(job: Training) -> None:

@@ -142,7 +142,8 @@ class _Writer:
         sign = self.rng.choice([1, -1])
         phrase = self.graded(self.asked, sign)
         if count > 2 and self.rng.random() < 0.7:
-            phrase = f"has the {self.rng.choice(['most', 'highest'] if sign > 0 else ['least', 'lowest'])} {self.noun(self.asked)}"
+            extreme = self.rng.choice(["most", "highest"] if sign > 0 else ["least", "lowest"])
+            phrase = f"has the {extreme} {self.noun(self.asked)}"
         question = f"{self.rng.choice(['Which', 'Which one', 'So which', 'Which of them'])} {phrase}?"
         claims = [self.atom(self.asked, sign, world) for world in range(count)]
         return self.example("choice", [story, question], setup, claims, self.worlds[:count])
@@ -164,6 +165,23 @@ class _Writer:
         told = f"{self.rng.choice(['if', 'when'])} {self.noun(self.told)} {change}"
         question = self.rng.choice([f"{told}, what happens to {noun}?", f"What happens to {noun} {told}?"])
         return self.example("how", [question], setup, [self.atom(self.asked, s, 0) for s in (1, -1)])
+
+    def whatif(self) -> Example:
+        pushed = {
+            entry.name: self.rng.choice([1, -1]) for entry in (self.told, self.also)[: self.rng.choice([1, 2, 2])]
+        }
+        verbs = {1: ["rises", "goes up", "is increased", "doubles"], -1: ["falls", "goes down", "is cut", "drops"]}
+        changes = [
+            f"{self.noun(self.theory.by_name[name])} {self.rng.choice(verbs[sign])}" for name, sign in pushed.items()
+        ]
+        change, noun = self.rng.choice([" and ", " while ", " but "]).join(changes), self.noun(self.asked)
+        if self.asked.name in pushed or self.rng.random() < 0.35:
+            text = self.rng.choice(
+                [f"What if {change}?", f"What happens when {change}?", f"Suppose {change}. What follows?"]
+            )
+            return Example(self.theory, "whatif", text, pushed=pushed)
+        text = self.rng.choice([f"If {change}, what happens to {noun}?", f"How does {noun} change if {change}?"])
+        return Example(self.theory, "whatif", text, pushed=pushed, watched=(self.asked.name,))
 
     def three(self) -> Example:
         top, middle, bottom = self.rng.sample(range(3), 3)
@@ -218,8 +236,8 @@ class _Writer:
 def generate(theories: Sequence[Theory], without: Sequence[str], count: int, rng: random.Random) -> list[Example]:
     usable = [(theory, [entry for entry in theory.properties if entry.name not in without]) for theory in theories]
     usable = [(theory, entries) for theory, entries in usable if entries]
-    shapes = [_Writer.plain, _Writer.three, _Writer.quantity, _Writer.compound]
+    shapes = [_Writer.plain, _Writer.three, _Writer.quantity, _Writer.compound, _Writer.whatif]
     return [
         shape(_Writer(*rng.choice(usable), rng))
-        for shape in rng.choices(shapes, [3, 4, 2, 2], k=count if usable else 0)
+        for shape in rng.choices(shapes, [2, 6, 1.5, 1, 2], k=count if usable else 0)
     ]

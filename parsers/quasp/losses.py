@@ -8,7 +8,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ..neural.training import binary_loss
-from .model import UNLISTED_KINDS, Evidence, Network, steps_of
+from .model import Evidence, Network, steps_of
 from .productions import FIXED_ACTIONS, Claim, Sketch, derivation
 from .targets import UNLABELLED, Target
 
@@ -39,7 +39,7 @@ def _form_losses(network: Network, evidence: Evidence, targets: Sequence[Target]
         return
     batch = steps_of(rows, bounds, evidence)
     outputs, _ = network.decoder.cell(
-        pad_sequence(list(network.decoder.inputs(batch).split(lengths)), batch_first=True)
+        pad_sequence(list(torch.split(network.decoder.inputs(batch), lengths)), batch_first=True)
     )
     hidden = torch.cat([output[:length] for output, length in zip(outputs, lengths, strict=True)])
     likelihoods = network.decoder(hidden, batch, evidence)[range(len(actions)), actions]
@@ -58,13 +58,22 @@ def _lessons(found: Evidence, target: Target) -> Iterator[Tensor]:
             functional.logsigmoid(-told.max()), functional.logsigmoid(-asked.max()) + functional.logsigmoid(told.max())
         )
     elif target.kind == "whatif":
-        yield binary_loss(told, [sign != 0 for sign in target.pushed]) + binary_loss(asked, target.watched)
-        yield from (binary_loss(found.has_more[n, 0], sign > 0) for n, sign in enumerate(target.pushed) if sign)
+        yield from _intervention_lessons(found, target)
     elif target.certain:
         yield from _form_lessons(found, target, target.sketches[0])
         yield from _token_lessons(found, target)
     else:
         yield 0.5 * (binary_loss(told.max(), 1) + binary_loss(asked.max(), 1))
+
+
+def _intervention_lessons(found: Evidence, target: Target) -> Iterator[Tensor]:
+    pushed = [sign != 0 for sign in target.pushed]
+    yield 0.5 * (binary_loss(found.several, sum(pushed) > 1) + binary_loss(found.watches, any(target.watched)))
+    yield from (binary_loss(found.has_more[n, 0], sign > 0) for n, sign in enumerate(target.pushed) if sign)
+    for scores, wanted in ((found.told[: len(pushed)], pushed), (found.asked[: len(pushed)], target.watched)):
+        yield 0.3 * binary_loss(scores, wanted)
+        rivals = [n for n, is_wanted in enumerate(wanted) if not is_wanted]
+        yield from (-0.7 * scores[[n, *rivals]].log_softmax(0)[0] for n, is_wanted in enumerate(wanted) if is_wanted)
 
 
 def _form_lessons(found: Evidence, target: Target, sketch: Sketch) -> Iterator[Tensor]:
@@ -75,8 +84,6 @@ def _form_lessons(found: Evidence, target: Target, sketch: Sketch) -> Iterator[T
         found.asked[: len(indexes)], [any(claim.property == n for claim in options[0]) for n in indexes]
     )
     yield 0.3 * binary_loss(found.distinct, options[0][0].worlds != options[1][0].worlds)
-    if target.kind in UNLISTED_KINDS:
-        yield 0.3 * -found.kind.log_softmax(0)[UNLISTED_KINDS.index(target.kind)]
     many = len({world for part in sketch for claim in part for world in claim.worlds}) > 2
     for slot, option in enumerate(options):
         yield from (binary_loss(found.claims_more[c.property, slot], c.sign > 0) / len(options) for c in option)

@@ -23,7 +23,6 @@ from .productions import (
     State,
 )
 
-UNLISTED_KINDS = ("which", "how", "yesno")
 HIDDEN = 128
 IMPOSSIBLE = -1e4
 
@@ -37,7 +36,8 @@ class Evidence(NamedTuple):
     claims_more: Tensor  # B P K: this option claims more of it
     has_more: Tensor  # B P K: the setup gives this option's world more of it
     distinct: Tensor  # B: the options are about different worlds
-    kind: Tensor  # B 3
+    several: Tensor  # B: a what-if pushes more than one property
+    watches: Tensor  # B: a what-if names a property to watch
     mention: Tensor  # B T 1+WORLDS
     cue: Tensor  # B T 2: the token expresses the setup's property; the asked one
     measures: Tensor  # B N: the number is a value in the setup
@@ -150,7 +150,7 @@ class Network(nn.Module):
         self.encoder = encoder
         self.adapter = Adapter(encoder)
         self.dropout = nn.Dropout(0.1)
-        self.of_question = head(encoder, 3 + len(UNLISTED_KINDS))
+        self.of_question = head(encoder, 5)
         self.of_token = head(encoder, 1 + WORLDS + 2)
         self.of_number = head(encoder, 1 + WORLDS)
         self.of_probe = head(encoder, 4)
@@ -189,7 +189,8 @@ class Network(nn.Module):
             claims_more=of_slot[..., 2] + of_probe[..., 2:3] * first,
             has_more=of_slot[..., 3] + of_probe[..., 3:4] * first,
             distinct=overall[:, 2],
-            kind=overall[:, 3:],
+            several=overall[:, 3],
+            watches=overall[:, 4],
             mention=tokens[..., : 1 + WORLDS] + nn.functional.pad(tokens.new_zeros(1), (0, WORLDS), value=-2.0),
             cue=tokens[..., 1 + WORLDS :] - 2,
             measures=of_number[..., 0],

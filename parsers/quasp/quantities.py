@@ -27,7 +27,26 @@ _NUMBER = re.compile(
 )
 _FOLLOWING = re.compile(r"[ -]?((?:[^\W\d]|[%°/])+(?: (?:[^\W\d]|/)+){0,2})")
 # Units to pint, but far more often just the next word.
-_NO_UNITS = {"a", "an", "in", "at", "as", "are", "am", "pm", "has", "us", "so", "to", "on", "for", "from", "and", "per"}
+_NO_UNITS = {
+    "a",
+    "an",
+    "in",
+    "at",
+    "as",
+    "are",
+    "am",
+    "pm",
+    "has",
+    "us",
+    "so",
+    "to",
+    "on",
+    "for",
+    "from",
+    "and",
+    "per",
+    "into",
+}
 
 
 class Number(NamedTuple):

@@ -10,7 +10,7 @@ from qrkit import QrkitError, Reading, Theory
 from qrkit.forms import Atom, LogicalForm, Qrel, Qval
 from qrkit.reading import Kind, Unread
 
-from ..layout import Layout, find_options
+from ..layout import Layout, asks_yes_or_no, find_options
 from ..neural import folders
 from ..neural.calibration import calibrated
 from ..neural.english import unreadable
@@ -116,19 +116,18 @@ class Reader:
         return Understood(readings, factors)
 
 
-def _kind(question: Prepared, evidence: Evidence, sketch: Sketch) -> Kind:
+def _kind(question: Prepared, sketch: Sketch) -> Kind:
     if question.layout.options:
         return "choice"
     if sketch[1][0].worlds != sketch[2][0].worlds:
         return "which"
-    _, how, yes_or_no = evidence.kind.tolist()
-    return "how" if how > yes_or_no else "yesno"
+    return "yesno" if asks_yes_or_no(question.text) else "how"
 
 
 def _reading(
     question: Prepared, evidence: Evidence, sketch: Sketch, confidence: float, unmatched: str | None
 ) -> Reading:
-    text, spans, kind = question.text, question.layout.options, _kind(question, evidence, sketch)
+    text, spans, kind = question.text, question.layout.options, _kind(question, sketch)
     setup, *options = sketch
     if spans:
         options = [option for _, option in sorted(zip(spans, options, strict=True))]

@@ -69,7 +69,7 @@ def _sampled_properties(example: Example, without: Sequence[str], rng: random.Ra
     right, theory = example.properties(), example.theory
     others = [name for name in theory.by_name if name not in right and name not in without]
     others.sort(key=lambda name: rng.random() - 0.4 * bool(right and joined(theory, name, right[0])))
-    wrong = 8 if example.kind == "none" else WRONG_PROBES - (len(example.options) > 2)
+    wrong = {"none": 8, "whatif": WRONG_PROBES + 1}.get(example.kind, WRONG_PROBES - (len(example.options) > 2))
     return right + others[:wrong]
 
 
@@ -126,9 +126,8 @@ def _sketch(form: LogicalForm, names: list[str], worlds: list[str], numbers: lis
         matching = [n for n, number in unused.items() if number.magnitude == atom.value.magnitude]
         if not matching:
             return None
-        number = max(
-            matching, key=lambda n: bool(atom.value.unit) and unused[n].following.startswith(atom.value.unit[:2])
-        )
+        unit = atom.value.unit[:2]
+        number = max(matching, key=lambda n: bool(unit) and unused[n].following.startswith(unit))
         del unused[number]
         return Claim("qval", index, number=number, worlds=(world,))
 

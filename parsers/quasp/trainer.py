@@ -98,6 +98,8 @@ def _epoch(
     examples: Sequence[Example], generated: int, without: Sequence[str], rng: random.Random
 ) -> Iterator[Example]:
     yield from examples
+    # What few rows teach is seen twice.
+    yield from (e for e in examples if e.kind == "whatif" or any(len(form.worlds()) > 2 for form in e.forms))
     labelled = [example for example in examples if len(example.forms) == 1]
     yield from filter(None, map(without_its_question, rng.sample(labelled, len(labelled) // 70)))
     yield from generate(list({e.theory.origin: e.theory for e in labelled}.values()), without, generated, rng)

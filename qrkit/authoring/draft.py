@@ -11,10 +11,11 @@ import webencodings
 
 from .. import files
 from ..errors import QrkitError
+from ..loading import find_theory
 from ..names import quoted
 from ..statements import WORD_KINDS, Link, Property
 from ..theory import Theory
-from ..theory_reader import bundled, find_theory, parse_clauses, parse_theory
+from ..theory_reader import bundled, parse_clauses, parse_theory
 
 
 def parse_link(text: str) -> Link:

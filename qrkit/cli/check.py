@@ -15,10 +15,11 @@ from .output import say, say_json
 def check(
     theory: flags.TheoryArgument,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    transpose: flags.Transpose = False,
     as_json: flags.Json = False,
 ) -> None:
     """Lint a theory and run its `expect` lines."""
-    loaded = Theory.load(theory)
+    loaded = Theory.load(theory, transpose=transpose)
     with closing(Engine()) as engine:
         problems = checking.problems(engine, loaded)
     failures = sum(problem.severity == "error" for problem in problems)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from ..results import ProofStep
+from ..results import ProofStep, Step
 
 Item = TypeVar("Item")
 
@@ -42,8 +42,15 @@ def proof_lines(heading: str, proof: list[ProofStep]) -> list[str]:
     return ["", heading, *steps] if steps else []
 
 
-def progress(items: Iterable[Item], total: int | None) -> Iterator[Item]:
+def chain_text(steps: list[Step]) -> str:
+    arrows = (f" -({step.sign}{' over time' if step.over_time else ''})-> {step.effect}" for step in steps)
+    return steps[0].cause + "".join(arrows)
+
+
+def progress(items: Iterable[Item], total: int | None, done: int = 0) -> Iterator[Item]:
     """A bar, once the work has lasted two seconds."""
     from tqdm import tqdm
 
-    yield from tqdm(items, total=total, delay=2, unit=" rows", mininterval=0.1 if sys.stderr.isatty() else 10)
+    yield from tqdm(
+        items, total=total, initial=done, delay=2, unit=" rows", mininterval=0.1 if sys.stderr.isatty() else 10
+    )

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from .. import rows
+from .. import drawing, rows
 from ..errors import QrkitError
-from ..given import NO_THEORY
+from ..given import NO_THEORY, with_given
 from ..pipeline import Pipeline, Query
 from ..results import Answer
 from ..theory import Theory
@@ -20,6 +20,8 @@ def solve(
     question: Annotated[str | None, typer.Argument(help="A question in English.")] = None,
     lf: Annotated[str | None, typer.Option("--lf", help="A logical form, instead of a question.")] = None,
     file: flags.File = None,
+    output: flags.Output = None,
+    resume: flags.Resume = False,
     theory: flags.TheoryName = None,
     given: Annotated[
         str | None, typer.Option(help="A sentence whose links are the theory, or override --theory.")
@@ -29,32 +31,44 @@ def solve(
     model: flags.Model = None,
     device: flags.Device = flags.DeviceName.auto,
     min_confidence: flags.MinConfidence = None,
+    transpose: flags.Transpose = False,
+    draw: flags.Draw = None,
     as_json: flags.Json = False,
 ) -> None:
     """Answer a question, a logical form or a file of them, with a proof. The default theory is quarel."""
     if sum(source is not None for source in (question, lf, file)) != 1:
         raise QrkitError("give one of a question, --lf or --file")
+    if file and draw:
+        raise QrkitError("--draw shows one result, so it does not go with --file")
+    batches.check_flags(file, output, resume)
+    drawing.check_ending(draw)
+    named = None if theory is None else Theory.load(theory, transpose=transpose)
     with closing(Pipeline(parser, model, device.value)) as pipeline:
         if file is not None:
-            batches.print_results(file, row_solver(pipeline, file, theory, context, min_confidence, given))
-        loaded = Theory.load(theory) if theory is not None else Theory.load("quarel") if given is None else NO_THEORY
+            batches.print_results(
+                file, row_solver(pipeline, file, named, context, min_confidence, given), output, resume
+            )
+        loaded = named or (Theory.load("quarel") if given is None else NO_THEORY)
         answer = pipeline.solve(Query(loaded, question, lf, given), context, min_confidence)
+        if draw and given is not None:
+            loaded = with_given(pipeline.front_ends, loaded, given) or loaded
     if as_json:
         say_json(answer.model_dump(mode="json"))
     else:
         say(*answer_lines(answer))
+    if draw:
+        drawing.draw(draw, loaded, answer)
     raise typer.Exit(0 if answer.status == "answered" else 1)
 
 
 def row_solver(
     pipeline: Pipeline,
     path: Path,
-    theory: str | None,
+    named: Theory | None,
     context: str | None,
     min_confidence: float | None,
     given: str | None = None,
-) -> batches.Solver[Answer]:
-    named = None if theory is None else Theory.load(theory)
+) -> batches.Solver:
     if named is not None:
         named.check_context(context)
     find = rows.theory_finder(path, named, given is not None)

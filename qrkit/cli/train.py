@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .. import registry
+from .. import registry, rows
 from ..errors import MissingDependency, QrkitError
 from ..reading import Training
 from . import flags
@@ -18,7 +18,7 @@ def train(
         list[Path] | None, Argument(metavar="FILE...", help="Labelled rows, one JSON object a line.")
     ] = None,
     file: Annotated[list[Path] | None, Option("--file", help="The same as FILE.")] = None,
-    parser: Annotated[str, Option("--parser", help="The front end to train.")] = "quasp",
+    parser: Annotated[str | None, Option(help="quasp, prose or quartet. Default: by the first row.")] = None,
     theory: flags.TheoryName = None,
     encoder: Annotated[str | None, Option(help="A DeBERTa-v3 encoder: a Hugging Face name or a folder.")] = None,
     start_from: Annotated[Path | None, Option(help="Go on from a model folder, or from `shipped`.")] = None,
@@ -34,6 +34,9 @@ def train(
     """Train a neural front end. Use the result with --model."""
     if not (paths := (*(labelled or []), *(file or []))):
         raise QrkitError("give at least one file of labelled rows")
+    if parser is None:
+        fields = next((row.fields for row in rows.read_rows(paths[0])), {})
+        parser = "quartet" if "Y_affects_outcome" in fields else "prose" if "sentences" in fields else "quasp"
     if not hasattr(cls := registry.parser_class(parser), "train"):
         raise QrkitError(f"the parser {parser!r} cannot be trained")
     if reason := registry.missing(parser):

@@ -1,13 +1,13 @@
 """A worker that is started on first need, shared between threads, and replaced when it fails."""
 
 import os
-import threading
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
 from ..errors import QrkitError
+from ..locks import ForkSafeLock
 from ..theory import Theory
 from .numbering import Numbering
 from .worker import Worker, WorkerDied
@@ -22,7 +22,7 @@ _engines: "weakref.WeakSet[Engine]" = weakref.WeakSet()
 class Engine:
     def __init__(self, time_limit: float = TIME_LIMIT) -> None:
         self._time_limit = time_limit
-        self._lock = threading.Lock()
+        self._lock = ForkSafeLock()
         self._worker: Worker | None = None
         self._stored: OrderedDict[int, Numbering] = OrderedDict()
         self._replies: dict[str, Any] = {}
@@ -86,7 +86,6 @@ class Engine:
 
 def _after_fork() -> None:
     for engine in _engines:
-        engine._lock = threading.Lock()
         engine._drop_worker()
 
 

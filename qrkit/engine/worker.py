@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import weakref
+from contextlib import suppress
 from typing import Any
 
 from ..errors import MissingDependency, QrkitError
@@ -49,7 +50,9 @@ class Worker:
         try:
             passed = self.ask("self_test", seconds) == ["ok", "answered"]
         except WorkerDied:
-            if self._process.wait() == worker_main.NO_PROLOG:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(2)
+            if self._process.returncode == worker_main.NO_PROLOG:
                 raise MissingDependency(_INSTALL) from None
             raise
         if not passed:
@@ -62,24 +65,27 @@ class Worker:
             try:
                 unsent = unsent[os.write(self._requests, unsent) :]
             except BlockingIOError:
-                _wait(self._requests, select.POLLOUT, deadline, seconds)
+                self._wait(self._requests, select.POLLOUT, deadline, seconds)
             except BrokenPipeError:
                 raise WorkerDied("the Prolog worker stopped") from None
         reply = bytearray()
         while not reply.endswith(b"\n"):
-            _wait(self._replies, select.POLLIN, deadline, seconds)
+            self._wait(self._replies, select.POLLIN, deadline, seconds)
             if not (chunk := os.read(self._replies, 1 << 16)):
                 raise WorkerDied("the Prolog worker stopped")
             reply += chunk
         # A reply is nested lists of integers and atoms: JSON, once the atoms are quoted.
         return json.loads(b'"'.join(_ATOM.split(reply)))
 
-
-def _wait(descriptor: int, event: int, deadline: float, seconds: float) -> None:
-    poller = select.poll()
-    poller.register(descriptor, event)
-    if not poller.poll(max(0, deadline - time.monotonic()) * 1000):
-        raise TimeLimit(f"the engine did not finish within {seconds:g} seconds")
+    def _wait(self, descriptor: int, event: int, deadline: float, seconds: float) -> None:
+        poller = select.poll()
+        poller.register(descriptor, event)
+        while not poller.poll(min(0.5, max(0, deadline - time.monotonic())) * 1000):
+            if time.monotonic() >= deadline:
+                raise TimeLimit(f"the engine did not finish within {seconds:g} seconds")
+            # A forked child can keep a dead worker's pipe open, and a suspended worker keeps its own.
+            if self._process.poll() is not None or os.waitpid(self._process.pid, os.WUNTRACED | os.WNOHANG)[0]:
+                raise WorkerDied("the Prolog worker stopped")
 
 
 def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:

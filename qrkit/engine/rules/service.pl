@@ -5,6 +5,7 @@ Requests hold only integers and fixed atoms, so nothing that a user wrote is eve
 :- module(service, [serve/0]).
 :- use_module(links).
 :- use_module(comparing).
+:- use_module(intervening).
 
 %!  serve is det.
 %   Answer requests from standard input until it ends.
@@ -36,3 +37,6 @@ reply(forget(Key), [ok, []]) :-
 reply(compare(Key, Contexts, Worlds, Setup, Options), [ok, Result]) :-
     theory(Key, Theory),
     compare_worlds(Theory, Contexts, Worlds, Setup, Options, Result).
+reply(intervene(Key, Contexts, Pushes, Targets, MaxSteps), [ok, Effects]) :-
+    theory(Key, Theory),
+    intervene(Theory, Contexts, Pushes, Targets, MaxSteps, Effects).

@@ -1,0 +1,1 @@
+"""`qrkit serve`: an HTTP API with the commands' JSON, and a web page over it."""
