@@ -1,10 +1,10 @@
 """What to do when the theory cannot answer: the nearest names, and the command that would mend it."""
 
-import re
 import shlex
 from collections.abc import Sequence
 
 from .errors import nearest_names
+from .formats import is_share_link
 from .statements import Link
 from .theory import Theory
 
@@ -12,7 +12,11 @@ from .theory import Theory
 def _command(theory: Theory, *arguments: str) -> str:
     """A theory that is not the user's own .qr file is extended in a new one."""
     target = [theory.origin] if theory.origin.endswith(".qr") else ["my.qr"]
-    extends = ["--extends", theory.origin] if re.fullmatch(r"\w+", theory.origin) else []
+    extends = (
+        ["--extends", theory.origin]
+        if theory.origin and not theory.origin.endswith(".qr") and not is_share_link(theory.origin)
+        else []
+    )
     return shlex.join(["qrkit", "author-theory", *target, *extends, *arguments])
 
 

@@ -29,7 +29,7 @@ def _exact(form: LogicalForm) -> list[set[object]]:
     ]
 
 
-def _meant(form: LogicalForm) -> list[set[object]]:
+def meaning_of(form: LogicalForm) -> list[set[object]]:
     """Of two worlds, "higher in one" is "lower in the other", and so is a pair of high and low."""
     signs: dict[object, int] = {"higher": 1, "high": 1, "lower": -1, "low": -1}
     if len(form.worlds()) > 2 or any(_value(atom) not in signs for atom in form.atoms()):
@@ -49,7 +49,7 @@ def mistake(read: LogicalForm | None, labelled: LogicalForm) -> str | None:
     renamings = [read.renamed(dict(zip(own, order, strict=True))) for order in permutations(wanted[:5], len(own))]
     if any(_exact(form) == _exact(labelled) for form in renamings):
         return None
-    if any(_meant(form) == _meant(labelled) for form in [read, *renamings]):
+    if any(meaning_of(form) == meaning_of(labelled) for form in [read, *renamings]):
         return "wording"
     mine, theirs = ([{atom.property for atom in part} for part in (f.setup, *f.options)] for f in (read, labelled))
     if mine != theirs:

@@ -44,7 +44,7 @@ class FrontEnds:
             return registry.build(choice, model=self._model, device=self._device)
         if hasattr(choice, ability):
             return registry.Loaded(type(choice).__name__, choice)
-        if choice is not None and ability == "read":
+        if choice is not None and self._model is None and ability == "read":
             raise QrkitError(f"{choice!r} does not read questions; `qrkit parsers` lists the front ends")
         return registry.best(ability, device=self._device)
 

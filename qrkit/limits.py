@@ -18,6 +18,13 @@ def check_length(text: object, what: str = "question", limit: int = QUESTION_CHA
         raise QrkitError(f"the {what} must be text, not {type(text).__name__}")
     if len(text) > limit:
         raise QrkitError(f"the {what} has {len(text):,} characters; the limit is {limit:,}")
+    check_encoding(text, what)
+
+
+def check_encoding(text: str, what: str) -> None:
+    """Bytes that were not UTF-8 reach Python as lone surrogates, which no output can hold."""
+    if text.encode(errors="replace").decode() != text:
+        raise QrkitError(f"the {what} has bytes that are not UTF-8 text")
 
 
 def check_link_count(count: int, where: str) -> None:

@@ -8,6 +8,7 @@ from .files import plain_newlines
 _BULLET = re.compile(r"\s*(?:[-*•–·]|\(?(?:step\s+)?\d{1,3}[.):]|\(?[a-z]\))\s+", re.IGNORECASE)
 _INLINE_NUMBER = re.compile(r"(?<=\s)(?=\(?\d{1,2}[.)]\s+[A-Z])")
 _ENDS = re.compile(r"""[.!?:]["”’)]*$""")
+_UNFINISHED = re.compile(r"(?:,| (?:a|an|the|and|or|of|in|to|by|for|from|with|than|that|as|at|when|if))$")
 _BREAK = re.compile(r"""(?<=[.!?])(["”’)]*)\s+(?=\S)""")
 _ABBREVIATION = re.compile(r"(?i:\b(?:e\.g|i\.e|vs|mr|mrs|ms|dr|prof|st|fig|approx|cf)\.|\b(?:[a-z]\.){2,})$|^[A-Z]\.$")
 
@@ -33,7 +34,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
         continues = (
             (punctuated or bool(_BULLET.match(joined[-1]))) if line[0].islower() else flowing and len(before) > 50
         )
-        if continues and not _ENDS.search(before) and not _BULLET.match(line):
+        if (continues or _UNFINISHED.search(before)) and not _ENDS.search(before) and not _BULLET.match(line):
             joined[-1] += f" {line}"
         else:
             joined.append(line)

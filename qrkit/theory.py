@@ -117,6 +117,7 @@ def _link(row: Sequence[object], number: int) -> Link:
         case [str(cause), str(effect), str() | int() as sign] if (
             cause.strip() and effect.strip() and sign in _RELATIONS
         ):
+            limits.check_encoding(cause + effect, f"link {number}")
             return Link(relation=_RELATIONS[sign], cause=cause, effect=effect, source=f"<links>:{number}")
     raise QrkitError(f"link {number} should be (cause, effect, sign) with a sign of +, -, ?, i+ or i-, not {row!r}")
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, v_args
 
-from . import files, limits, syntax
+from . import files, formats, limits, syntax
 from .errors import QrkitError, unknown
 from .form_reader import FormBuilder
 from .forms import LogicalForm
@@ -89,6 +89,7 @@ def parse_clauses(text: str, file: str) -> list[Clause]:
     if text.count("(") > limits.LINKS:  # counting is far quicker than parsing
         heads = (match for match in _LINK_OR_SKIPPED.finditer(text) if match.lastindex)
         limits.check_link_count(sum(1 for _ in islice(heads, limits.LINKS + 1)), file)
+    limits.check_encoding(text, "theory")
     clauses: list[Clause] = syntax.parse(_grammar(), text, file)
     return clauses
 
@@ -112,8 +113,15 @@ class _Loader:
                 except QrkitError as error:
                     raise syntax.error_at(str(error), text, token.start_pos or 0, file) from None
                 if target not in self.finished:
-                    yield from self.statements(files.read_text(target), target.name, target, (*within, target))
+                    yield from self._of_file(target, (*within, target))
                     self.finished.add(target)
+
+    def _of_file(self, path: Path, within: tuple[Path, ...]) -> Iterator[Statement]:
+        data = files.read_bytes(path)
+        if converted := formats.read(data, path, "", transpose=False):
+            yield from (*converted.properties, *converted.links)
+        else:
+            yield from self.statements(files.decode(data, path), path.name, path, within)
 
 
 def _included(name: str, including: Path | None, within: tuple[Path, ...]) -> Path:

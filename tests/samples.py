@@ -57,3 +57,8 @@ FILES = [
     ("a.stmx", XMILE, STOCKS),
     ("a.qr", 'q+("rabbit count", foxes) "note" [weight: 2]\ncontext x { q-(foxes, "rabbit count") }', LINKS),
 ]
+
+# Less of "end" would need a chain through "gate" twice, which the search can rule out only route by route.
+HARD = [(f"c{a}", f"c{b}", "+") for a in range(14) for b in range(14) if a != b]
+HARD += [("start", "gate", "+"), ("gate", "turn", "+"), ("turn", "gate", "-"), ("gate", "c0", "+"), ("c13", "end", "+")]
+HARD += [("start", "end", "+"), ("end", "gate", "-")]

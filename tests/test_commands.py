@@ -38,6 +38,7 @@ def test_no_answer_exits_with_1(cli):
         (["--lf", FORM, "--context", "same rout"], "did you mean 'same route'"),
         ([DEMO, "--parser", "cgc"], "did you mean 'ccg'"),
         (["--file", "absent.jsonl"], "absent.jsonl"),
+        (["Is the caf\udce9 warmer?"], "not UTF-8"),
         (["x" * 10_001], "the limit is 10,000"),
         ([], "give one of"),
     ],

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from conftest import DEMO
+from samples import HARD
 
 from qrkit import QrkitError, Reasoner, Theory
 
@@ -71,13 +72,11 @@ def test_a_suspended_worker_is_replaced():
 
 
 def test_a_query_past_its_time_limit():
-    clique = [(f"c{a}", f"c{b}", "+") for a in range(14) for b in range(14) if a != b]
-    hard = Theory.from_links([*clique, ("start", "in", "+"), ("in", "out", "+"), ("out", "in", "-"), ("in", "c0", "+")])
-    with Reasoner(hard, time_limit=0.05) as reasoner:
-        with pytest.raises(QrkitError, match="did not finish"):
-            reasoner.whatif(more=["start"])
-        reasoner._pipeline.engine._time_limit = 60
-        assert reasoner.whatif(more=["start"], on=["in"]).effects[0].effect == "more"
+    with (
+        Reasoner(Theory.from_links(HARD), time_limit=0.02) as reasoner,
+        pytest.raises(QrkitError, match="did not finish"),
+    ):
+        reasoner.whatif(more=["start"])
 
 
 def test_ctrl_c_leaves_no_stale_reply():

@@ -60,6 +60,7 @@ def test_assumptions_are_reported(tmp_path, caplog):
         ("a.csv", 'from,to,sign\n"a,b,+\nb,c,-', "quotation mark"),
         ("a.csv", "name,age\nAl,old", "neither an edge list"),
         ("a.csv", ",a,b\na,0,x\nb,1,0", "row 2 has the unknown sign 'x'"),
+        ("a.csv", ",a,b\na,0,(0.5)\nb,1,0", "row 2 has the unknown sign"),
         ("a.sif", "a\tpp\tb", "row 1 has the unknown sign"),
         ("a.loopy", LOOPY[:40], "cut short"),
         ("a.stmx", '<!DOCTYPE x [<!ENTITY a "b">]><xmile>&a;</xmile>', "entities"),
@@ -140,3 +141,9 @@ def test_published_models(data, name, relations, loops):
     theory = Theory.load(data / "models" / name)
     assert Counter(link.relation for link in theory.links) == relations
     assert loops is None or Counter(loop.kind for loop in find_loops(theory).loops) == loops
+
+
+def test_a_theory_can_include_another_format(tmp_path):
+    (tmp_path / "map.csv").write_text("from,to,sign\na,b,+")
+    (tmp_path / "t.qr").write_text('include "map.csv" q-(b, c)')
+    assert [link.source for link in Theory.load(tmp_path / "t.qr").links] == ["map.csv:2", "t.qr:1"]

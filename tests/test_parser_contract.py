@@ -6,7 +6,7 @@ from qrkit import Parser, Reasoner, Theory, registry
 
 THEORY = Theory.from_links([("rainfall", "river_level", "+"), ("river_level", "bank_space", "-")])
 PLAIN = "The valley has more rainfall than the plain. Which has more bank space?"
-NONSENSE = ["", "   ", "Hello there.", "?" * 50, "word " * 1999, "\x00\ud800"]
+NONSENSE = ["", "   ", "Hello there.", "?" * 50, "word " * 1999, "\x00"]
 
 
 @pytest.fixture(

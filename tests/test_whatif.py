@@ -5,6 +5,7 @@ import networkx as nx
 import pytest
 from conftest import ROOT
 from enumeration import forward_chains, random_theory, verdict, within
+from samples import HARD
 
 from qrkit import QrkitError, Reasoner, Theory
 from qrkit.interventions import Scope, whatif
@@ -59,12 +60,15 @@ def test_agrees_with_enumerating_every_chain(pipeline, seed):
 
 
 def test_past_its_bound_the_search_says_undecided():
-    # A lower target needs a chain out to the minus link and back again, across one bridge, among very many routes.
-    clique = [(f"c{a}", f"c{b}", "+") for a in range(14) for b in range(14) if a != b]
-    rest = [("start", "in", "+"), ("in", "out", "+"), ("out", "in", "-"), ("in", "c0", "+"), ("c13", "target", "+")]
-    with Reasoner(Theory.from_links(clique + rest)) as reasoner:
-        assert effects(reasoner.whatif(more=["start"], on=["target"])) == {"target": "undecided"}
-        assert effects(reasoner.whatif(more=["start"], on=["in"])) == {"in": "more"}
+    with Reasoner(Theory.from_links(HARD)) as reasoner:
+        assert effects(reasoner.whatif(more=["start"], on=["end", "gate"])) == {"end": "undecided", "gate": "ambiguous"}
+
+
+def test_a_loop_at_the_entrance_does_not_cloud_all_behind_it():
+    behind = [(f"n{n}", f"n{(n * step + 1) % 3000}", "+") for n in range(3000) for step in (1, 7)]
+    entrance = [("start", "gate", "+"), ("gate", "turn", "+"), ("turn", "gate", "-"), ("gate", "n0", "+")]
+    with Reasoner(Theory.from_links(behind + entrance)) as reasoner:
+        assert set(effects(reasoner.whatif(more=["start"])).values()) == {"more"}
 
 
 def test_json(cli):

@@ -4,19 +4,19 @@ import hashlib
 import random
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
-import safetensors.torch
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from qrkit import QrkitError, files
+from qrkit import files
 from qrkit.reading import Training
 
 from . import DEFAULT_ENCODER, folders
+from .checkpoints import Checkpoint
 from .devices import find_device
 from .encoder import Encoder, shared_encoder
 
@@ -70,26 +70,45 @@ def begin(
 def fit(
     model: nn.Module, batches: Sequence[Item], loss_of: Callable[[Item], Tensor], job: Training, record: folders.Record
 ) -> None:
-    """AdamW with warm-up and linear decay, at the record's `learning_rate`."""
+    """Train one of qrkit's networks at the record's `learning_rate`, with checkpoints in the job's folder."""
     with files.reporting("write", job.out):
         job.out.mkdir(parents=True, exist_ok=True)
     rate = record.settings["learning_rate"]
-    wide = [value for name, value in model.named_parameters() if name.startswith(_WIDE)]
-    narrow = [value for name, value in model.named_parameters() if not name.startswith(_WIDE)]
-    optimizer = torch.optim.AdamW([{"params": wide}, {"params": narrow}], weight_decay=0.01, fused=True)
-    checkpoint, fingerprint = job.out / CHECKPOINT, record.model_dump_json()
-    done = _restore(checkpoint, fingerprint, model, optimizer) if job.resume else 0
+    checkpoint = Checkpoint(job.out / CHECKPOINT, record.model_dump_json(), job.resume)
+    descend(
+        model,
+        batches,
+        loss_of,
+        lambda name: rate * (1 if name.startswith(_WIDE) else NARROW_RATE),
+        job.seed,
+        checkpoint,
+    )
+
+
+def descend(
+    model: nn.Module,
+    batches: Sequence[Item],
+    loss_of: Callable[[Item], Tensor],
+    rate_of: Callable[[str], float],
+    seed: int,
+    checkpoint: Checkpoint | None = None,
+) -> None:
+    """AdamW with warm-up and linear decay. `rate_of` gives each parameter's peak rate from its name."""
+    by_rate = defaultdict(list)
+    for name, value in model.named_parameters():
+        if value.requires_grad:
+            by_rate[rate_of(name)].append(value)
+    optimizer = torch.optim.AdamW([{"params": values} for values in by_rate.values()], weight_decay=0.01, fused=True)
+    done = checkpoint.restore(model, optimizer) if checkpoint and checkpoint.resume else 0
     saved, smoothed = time.monotonic(), 0.0
     model.train()
-    steps = range(done, len(batches))
-    with tqdm(
-        steps, initial=done, total=len(batches), unit=" steps", mininterval=0.1 if sys.stderr.isatty() else 30
-    ) as bar:
+    steps, interval = range(done, len(batches)), 0.1 if sys.stderr.isatty() else 30
+    with tqdm(steps, initial=done, total=len(batches), unit=" steps", mininterval=interval) as bar:
         for step in bar:
-            torch.manual_seed(job.seed * 1_000_003 + step)
+            torch.manual_seed(seed * 1_000_003 + step)
             share = min((step + 1) / min(WARM_UP_STEPS, len(batches) / 4), 1 - step / len(batches))
-            for group, factor in zip(optimizer.param_groups, (1, NARROW_RATE), strict=True):
-                group["lr"] = rate * share * factor
+            for group, rate in zip(optimizer.param_groups, by_rate, strict=True):
+                group["lr"] = rate * share
             loss = loss_of(batches[step])
             optimizer.zero_grad()
             torch.autograd.backward(loss)
@@ -97,8 +116,8 @@ def fit(
             optimizer.step()
             smoothed += (loss.item() - smoothed) / min(step - done + 1, 50)
             bar.set_postfix(loss=f"{smoothed:.3f}", refresh=False)
-            if time.monotonic() - saved > CHECKPOINT_SECONDS or step + 1 == len(batches):
-                _checkpoint(checkpoint, fingerprint, step + 1, model, optimizer)
+            if checkpoint and (time.monotonic() - saved > CHECKPOINT_SECONDS or step + 1 == len(batches)):
+                checkpoint.save(step + 1, model, optimizer)
                 saved = time.monotonic()
     model.eval()
 
@@ -106,31 +125,3 @@ def fit(
 def finish(job: Training, record: folders.Record, model: nn.Module) -> None:
     folders.save(job.out, record, model)
     (job.out / CHECKPOINT).unlink(missing_ok=True)
-
-
-def _checkpoint(path: Path, fingerprint: str, step: int, model: nn.Module, optimizer: torch.optim.Optimizer) -> None:
-    tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
-    for index, state in optimizer.state_dict()["state"].items():
-        tensors |= {f"{index}/{name}": value for name, value in state.items()}
-    tensors = {name: value.cpu().contiguous() for name, value in tensors.items()}
-    files.write_atomically(path, safetensors.torch.save(tensors, {"run": fingerprint, "step": str(step)}))
-
-
-def _restore(path: Path, fingerprint: str, model: nn.Module, optimizer: torch.optim.Optimizer) -> int:
-    if not path.exists():
-        raise QrkitError(f"there is no checkpoint in {path.parent} to resume from")
-    states: dict[str, dict[str, Tensor]] = {}
-    try:
-        with safetensors.safe_open(path, "pt") as file:
-            about = file.metadata() or {}
-            for owner, _, name in (key.partition("/") for key in list(file.keys())):
-                states.setdefault(owner, {})[name] = file.get_tensor(f"{owner}/{name}").clone()
-    except safetensors.SafetensorError as error:
-        raise folders.damaged(path.parent, f"{CHECKPOINT} cannot be read") from error
-    if about.get("run") != fingerprint:
-        raise QrkitError(f"{path} comes from other data or settings; repeat that command, or leave out --resume")
-    model.load_state_dict(states.pop("model"))
-    optimizer.load_state_dict(
-        optimizer.state_dict() | {"state": {int(index): state for index, state in states.items()}}
-    )
-    return int(about["step"])

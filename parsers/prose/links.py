@@ -1,8 +1,11 @@
 """The links that sentences state, between their own phrases."""
 
+import re
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
+
+from networkx.utils import UnionFind
 
 from qrkit import QrkitError
 
@@ -11,6 +14,8 @@ from .model import BEGINS, INSIDE, OUTSIDE, Network, Output, Text, link_probe, s
 
 LONGEST_SENTENCE = 300
 MOST_PHRASES = 6
+
+_LOOSE_ENDS = re.compile(r"^(?:(?:of|the|in|to|and|a|an) )+|(?: (?:of|the|in|to|and|a|an|is|are))+$")
 
 
 class Stated(NamedTuple):
@@ -34,11 +39,22 @@ def stated_links(network: Network, sentences: Sequence[str], insist: bool) -> li
         if len(text.spans) > LONGEST_SENTENCE:
             raise QrkitError(f"the sentence “{sentence[:40]}…” is too long: the limit is {LONGEST_SENTENCE} tokens")
     tagged = list(zip(sentences, texts, network.read(texts), strict=True))
-    for in_phrase, linked in [(0.5, 0.5), *([(0.5, 0.05), (0.2, 0.05), (0.05, 0.05)] if insist else [])]:
+    for in_phrase, linked in [(0.5, 0.5), *([(0.5, 0.05), (0.2, 0.05), (0.05, 0.05), (0.01, 0.05)] if insist else [])]:
         found = _judged(network, [(s, _phrases(s, text, output, in_phrase)) for s, text, output in tagged])
         if kept := [link for link in found if link.confidence > linked]:
-            return kept if linked == 0.5 else [max(kept, key=lambda link: link.confidence)]
+            return _without_triangles(kept) if linked == 0.5 else [max(kept, key=lambda link: link.confidence)]
     return []
+
+
+def _without_triangles(links: list[Stated]) -> list[Stated]:
+    """Of "A raises B, which lowers C", the link from A to C is only the other two together."""
+    joined, kept = UnionFind(), set()
+    for link in sorted(links, key=lambda link: -link.confidence):
+        ends = [(link.sentence, phrase) for phrase in (link.cause, link.effect)]
+        if joined[ends[0]] != joined[ends[1]]:
+            joined.union(*ends)
+            kept.add(link)
+    return [link for link in links if link in kept]
 
 
 def _phrases(sentence: str, text: Text, output: Output, threshold: float) -> list[_Phrase]:
@@ -53,7 +69,7 @@ def _phrases(sentence: str, text: Text, output: Output, threshold: float) -> lis
     phrases: dict[str, _Phrase] = {}
     for run in runs:
         if span := whole_words(sentence, text.spans[run[0]][0], text.spans[run[-1]][1]):
-            words = sentence[slice(*span)]
+            words = _LOOSE_ENDS.sub("", sentence[slice(*span)]) or sentence[slice(*span)]
             phrases.setdefault(words.casefold(), _Phrase(words, run, max(1 - tags[index][OUTSIDE] for index in run)))
     return sorted(sorted(phrases.values(), key=lambda phrase: -phrase.weight)[:MOST_PHRASES], key=lambda p: p.tokens)
 

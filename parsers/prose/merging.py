@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from networkx.utils import UnionFind
+
 from qrkit import Theory
 from qrkit.names import spoken
 
@@ -14,8 +16,9 @@ from ..neural.shortlist import Shortlist
 from .model import DIFFERENT, OPPOSITE, SAME, Network, phrase_probe
 
 COMPARED = 14
-MERGE_ABOVE = -0.5
+MERGE_ABOVE = -1.5
 CERTAIN = 20.0
+LOOP_COST = 4.0
 
 
 @dataclass(eq=False)
@@ -48,9 +51,13 @@ def groups_of(network: Network, pairs: Sequence[tuple[str, str]], known: Theory)
         votes[groups[first]][groups[second]].append((alike, same_way))
         votes[groups[second]][groups[first]].append((alike, same_way))
     apart = {*pairs, *((effect, cause) for cause, effect in pairs)}
+    islands = UnionFind(groups)
+    for cause, effect in pairs:
+        islands.union(groups[phrases.index(cause)], groups[phrases.index(effect)])
     while True:
+        # Most passages give one route between two properties, so a merge that closes a loop needs more evidence.
         scored = [
-            (sum(alike for alike, _ in cast) / len(cast), kept, gone)
+            (sum(alike for alike, _ in cast) / len(cast) - LOOP_COST * (islands[kept] is islands[gone]), kept, gone)
             for kept, near in votes.items()
             for gone, cast in near.items()
             if gone.known is None and apart.isdisjoint(product(kept.members, gone.members))
@@ -61,6 +68,7 @@ def groups_of(network: Network, pairs: Sequence[tuple[str, str]], known: Theory)
         sign = 1 if sum(same_way for _, same_way in votes[kept].pop(gone)) >= 0 else -1
         kept.members |= {phrase: way * sign for phrase, way in gone.members.items()}
         gone.members = {}
+        islands.union(kept, gone)
         for other, cast in votes.pop(gone).items():
             if other is not kept:
                 del votes[other][gone]

@@ -14,6 +14,8 @@ from qrkit.forms import Frozen
 
 GRAPHS_AT_ONCE = 2
 FOREIGN_PER_GRAPH = 6
+# The roles that a question can ask about, for each role that it can perturb.
+DOWNSTREAM = {"Z": "XYWO", "V": "XYWO", "X": "YWO", "U": "YO"}
 
 _OPPOSITES = (
     "more/less more/fewer increase/decrease increases/decreases increased/decreased higher/lower larger/smaller"
@@ -61,7 +63,7 @@ class Example(NamedTuple):
     events: list[Event]
 
 
-def _nodes(graph: Graph, index: int) -> list[Event]:
+def nodes(graph: Graph, index: int) -> list[Event]:
     signed = {
         "Z": (graph.Z, 1),
         "V": (graph.V, -1),
@@ -83,11 +85,11 @@ def generate(graphs: Sequence[Graph], rng: random.Random) -> Iterator[Example]:
     by_passage = defaultdict(list)
     for graph in rng.sample(graphs, len(graphs)):
         by_passage[graph.steps].append(graph)
-    everything = [(graph.prompt.casefold(), event.text) for graph in graphs for event in _nodes(graph, 0)]
+    everything = [(graph.prompt.casefold(), event.text) for graph in graphs for event in nodes(graph, 0)]
     for same in by_passage.values():
         for chosen in (same[start : start + GRAPHS_AT_ONCE] for start in range(0, len(same), GRAPHS_AT_ONCE)):
             first = chosen[0]
-            events = [event for index, graph in enumerate(chosen) for event in _nodes(graph, index)]
+            events = [event for index, graph in enumerate(chosen) for event in nodes(graph, index)]
             events += [
                 Event(cleaned(first.para_outcome_accelerate), "O", sign=1),
                 Event(cleaned(first.para_outcome_decelerate), "O", sign=-1),

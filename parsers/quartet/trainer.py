@@ -15,15 +15,13 @@ from qrkit.reading import Training
 from ..neural import training
 from ..neural.packing import Packed, collate, group_means
 from ..neural.training import binary_loss
-from .graphs import Example, Graph, generate
+from .graphs import DOWNSTREAM, Example, Graph, generate
 from .model import Judged, Network, Passage
 
 EPOCHS = 2
 LEARNING_RATE = 6e-4
 BATCH = 2
 
-# The roles that a question can ask about, for each role that it can perturb.
-_DOWNSTREAM = {"Z": "XYWO", "V": "XYWO", "X": "YWO", "U": "YO"}
 _SIGN = {"more": 1, "less": -1}
 
 
@@ -82,11 +80,11 @@ def _lessons(example: Example, judged: Judged) -> Iterator[Tensor]:
         if outcome:
             yield 0.5 * binary_loss(judged.helps[own], [signs[n] * outcome > 0 for n in own])
         # The answer itself: a product of two signs, which is right even where the graph's outcome is mislabelled.
-        if pairs := [(a, b) for a in own for b in signs if events[b].role in _DOWNSTREAM.get(events[a].role, "")]:
+        if pairs := [(a, b) for a in own for b in signs if events[b].role in DOWNSTREAM.get(events[a].role, "")]:
             first, second = (torch.tanh(judged.helps[list(side)] / 2) for side in zip(*pairs, strict=True))
             wanted = first.new_tensor([signs[a] * signs[b] for a, b in pairs])
             yield -len(own) * torch.log((1 + 0.98 * wanted * first * second) / 2).mean()
-        causes = [n for n in own if events[n].role in _DOWNSTREAM]
+        causes = [n for n in own if events[n].role in DOWNSTREAM]
         if graph.X_direction:
             yield 0.4 * binary_loss(
                 judged.raises_step[causes], [signs[n] * _SIGN[graph.X_direction] > 0 for n in causes]

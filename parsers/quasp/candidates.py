@@ -1,35 +1,40 @@
-"""Choosing the few properties of a large theory that are worth a probe."""
+"""Ranking a theory's properties cheaply, so that only the likely ones cost a probe."""
 
 from collections import defaultdict
+
+import torch
 
 from qrkit import Theory
 from qrkit.names import spoken
 
+from ..ccg.lexicon import Lexicon
+from ..ccg.tokens import tokenize
 from ..neural.encoder import Encoder
 from ..neural.shortlist import Shortlist
 
-ALL_UP_TO = 24
-BY_WORDS = 16
-NEIGHBOURS = 8
+MOST = 24
+_LENDING = 8
 
 
 class Candidates:
     def __init__(self, encoder: Encoder, theory: Theory) -> None:
-        self._count = len(theory.properties)
+        self._lexicon = Lexicon(theory)
         self._shortlist = Shortlist(
             encoder, [(spoken(e.name), *e.names, *e.higher, *e.lower) for e in theory.properties]
         )
-        position = {entry.name: index for index, entry in enumerate(theory.properties)}
-        self._neighbours: dict[int, set[int]] = defaultdict(set)
+        self._position = {entry.name: index for index, entry in enumerate(theory.properties)}
+        self._neighbours: dict[int, list[int]] = defaultdict(list)
         for link in theory.links:
-            self._neighbours[position[link.cause]].add(position[link.effect])
-            self._neighbours[position[link.effect]].add(position[link.cause])
+            self._neighbours[self._position[link.cause]].append(self._position[link.effect])
+            self._neighbours[self._position[link.effect]].append(self._position[link.cause])
 
     def __call__(self, question: str) -> list[int]:
-        if self._count <= ALL_UP_TO:
-            return list(range(self._count))
+        """Best first: by the theory's words in the question, by words near those, and by links without their signs."""
         scores = self._shortlist.scores(question)
-        best: list[int] = scores.topk(BY_WORDS).indices.tolist()
+        named = [entry.meaning for entry in self._lexicon.entries(tokenize(question)) if entry.category in ("A", "N")]
+        scores[sorted({self._position[sense.property] for grade in named for sense in grade.senses})] += 1
         # A question that names one property plainly may only hint at the other, which is usually linked to it.
-        linked = {other for index in best[:3] for other in self._neighbours[index]} - set(best)
-        return best + sorted(linked, key=lambda index: (-float(scores[index]), index))[:NEIGHBOURS]
+        lent = torch.zeros_like(scores)
+        for index in reversed(scores.topk(min(_LENDING, len(scores))).indices.tolist()):
+            lent[self._neighbours[index]] = scores[index] / 2
+        return list((scores + lent).argsort(descending=True, stable=True)[:MOST].tolist())

@@ -45,15 +45,19 @@ class Features(NamedTuple):
         return Bounds(len(self.slots), width, len(self.numbers), self.options or 2, self.options or UNLISTED_SLOTS)
 
 
-def probe_text(entry: Property, rng: random.Random | None = None) -> str:
-    """In training, with `rng`, word lists are sampled and often left out, so that a name alone is enough."""
+def probe_text(entry: Property, second: bool = False) -> str:
+    """With the first word of each list or, for a second look, the second."""
+    return ", ".join(
+        [f"more {spoken(entry.name)}", *entry.names[second : second + 1], *entry.higher[second : second + 1]]
+    )
+
+
+def sampled_probe(entry: Property, rng: random.Random) -> str:
+    """In training, word lists are sampled and often left out, so that a name alone is enough."""
     name = spoken(entry.name)
-    if rng is None:
-        words = [*entry.names[:1], *entry.higher[:1]]
-    elif rng.random() < 0.3:
-        name, words = rng.choice([name, name, *entry.names[:2]]), []
-    else:
-        words = [rng.choice([listed[0], rng.choice(listed)]) for listed in (entry.names, entry.higher) if listed]
+    if rng.random() < 0.3:
+        return f"more {rng.choice([name, name, *entry.names[:2]])}"
+    words = [rng.choice([listed[0], rng.choice(listed)]) for listed in (entry.names, entry.higher) if listed]
     return ", ".join([f"more {name}", *words])
 
 

@@ -11,7 +11,8 @@ from qrkit.reading import Intervention, Unread
 
 from ..layout import Layout
 from .model import Evidence
-from .reader import NOTHING_MATCHES, Prepared, Reader
+from .reader import NOTHING_MATCHES, Reader
+from .readings import Prepared
 
 SURE = 3.0
 _LISTING = re.compile(r",? and |, (?=\w+(?: \w+){0,3},? and )")

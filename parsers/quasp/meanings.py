@@ -12,9 +12,6 @@ class Meaning(NamedTuple):
     """Its likeliest wording."""
     probability: float
 
-    def properties(self) -> tuple[frozenset[int], ...]:
-        return tuple(frozenset(claim.property for claim in part) for part in self.sketch)
-
 
 def _content(claim: Claim, two_worlds: bool) -> Hashable:
     """Of two worlds, "higher in one" is "lower in the other", and so is a pair of high and low."""

@@ -1,16 +1,15 @@
 """Reading questions with a trained network."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 
-from qrkit import QrkitError, Reading, Theory
-from qrkit.forms import Atom, LogicalForm, Qrel, Qval
-from qrkit.reading import Kind, Unread
+from qrkit import QrkitError, Theory
+from qrkit.reading import Unread
 
-from ..layout import Layout, asks_yes_or_no, find_options
+from ..layout import Layout, find_options
 from ..neural import folders
 from ..neural.calibration import calibrated
 from ..neural.english import unreadable
@@ -18,29 +17,20 @@ from ..neural.packing import by_length
 from ..per_theory import PerTheory
 from . import beam
 from .candidates import Candidates
-from .features import LONGEST_QUESTION, Features, featurize, probe_text
-from .meanings import Meaning, meanings
-from .mentions import cue_phrase, world_mentions
+from .features import LONGEST_QUESTION, featurize, probe_text
+from .meanings import meanings
+from .mentions import cue_phrase
 from .model import Evidence, Network
-from .productions import MOST_OPTIONS, PRODUCTIONS, Claim, Sketch
-from .quantities import with_units
+from .productions import MOST_OPTIONS, PRODUCTIONS, Sketch
+from .readings import Prepared, reading_of
+from .views import Understood, View, pooled
 
 MOST_READINGS = 8
-NOTHING_MATCHES = 1e-4
-
-
-class Prepared(NamedTuple):
-    text: str
-    layout: Layout
-    """With its options in alphabetical order, so that their order in the question cannot matter."""
-    names: list[str]
-    features: Features
-
-
-class Understood(NamedTuple):
-    readings: Sequence[Reading]
-    factors: tuple[float, ...] = ()
-    """Before calibration: that the best reading has the right properties, and then the right directions."""
+FIRST_TRY = 5
+SETTLED = 0.6
+SURE = 0.8
+NOTHING_MATCHES = 1e-5
+_NO_COMPARISON = "this does not compare one property of the theory and ask about another"
 
 
 class Reader:
@@ -55,7 +45,15 @@ class Reader:
             raise QrkitError(f"{folder} was trained for another grammar of logical forms")
         return cls(network, record)
 
-    def prepare(self, text: str, theory: Theory, layout: Layout, slots: int | None = None) -> Prepared | Unread:
+    def prepare(
+        self,
+        text: str,
+        theory: Theory,
+        layout: Layout,
+        slots: int | None = None,
+        probes: int | None = None,
+        second: bool = False,
+    ) -> Prepared | Unread:
         if reason := unreadable(text):
             return Unread(reason)
         if not theory.properties:
@@ -66,9 +64,13 @@ class Reader:
             return Unread(
                 f"the question has {length} tokens; the parser reads up to {LONGEST_QUESTION}, about 300 words"
             )
-        layout = layout._replace(options=tuple(sorted(layout.options, key=lambda span: text[slice(*span)].casefold())))
-        entries = [theory.properties[index] for index in self._candidates[theory](text)]
-        features = featurize(self.network.encoder, text, layout, [*map(probe_text, entries)], slots)
+        layout = layout._replace(
+            options=tuple(sorted(layout.options, key=lambda span: text[slice(*span)].casefold(), reverse=second))
+        )
+        entries = [theory.properties[index] for index in self._candidates[theory](text)[:probes]]
+        features = featurize(
+            self.network.encoder, text, layout, [probe_text(entry, second) for entry in entries], slots
+        )
         return Prepared(text, layout, [entry.name for entry in entries], features)
 
     def evidence(self, questions: Sequence[Prepared | Unread]) -> Iterator[tuple[dict[int, Prepared], Evidence]]:
@@ -80,96 +82,47 @@ class Reader:
 
     @torch.inference_mode()
     def understand(self, questions: Sequence[str], theory: Theory) -> list[Understood]:
-        prepared = [self.prepare(text, theory, find_options(text)) for text in questions]
-        results = {n: Understood(question) for n, question in enumerate(prepared) if isinstance(question, Unread)}
+        """Effort follows doubt: a few likely properties, then all, then a second look with the question put another way."""
+        few = FIRST_TRY if len(theory.properties) >= 2 * FIRST_TRY else None
+        everything = range(len(questions))
+        views = self._views(questions, everything, theory, few)
+        unsettled = [n for n in everything if few and views[n].readings and pooled([views[n]]).factors[0] < SETTLED]
+        views |= self._views(questions, unsettled, theory, None)
+        doubtful = [n for n in everything if views[n].readings and math.prod(pooled([views[n]]).factors) < SURE]
+        second = self._views(questions, [n for n in doubtful if n not in unsettled], theory, few, second=True)
+        second |= self._views(questions, [n for n in doubtful if n in unsettled], theory, None, second=True)
+        return [self._calibrated([views[n], *([second[n]] if n in second else [])]) for n in everything]
+
+    def _views(
+        self, questions: Sequence[str], chosen: Sequence[int], theory: Theory, probes: int | None, second: bool = False
+    ) -> dict[int, View]:
+        prepared = [
+            self.prepare(questions[n], theory, find_options(questions[n]), None, probes, second) for n in chosen
+        ]
+        views = {n: View(unread, 0) for n, unread in zip(chosen, prepared, strict=True) if isinstance(unread, Unread)}
         for batch, evidence in self.evidence(prepared):
             bounds = [question.features.bounds(evidence.told.shape[1]) for question in batch.values()]
             sketches = beam.search(self.network.decoder, evidence, bounds)
             for row, (position, question) in enumerate(batch.items()):
-                found = meanings(sketches[row], listed=bool(question.layout.options))
-                results[position] = self._understood(question, evidence.of(row), found)
-        return [results[position] for position in range(len(questions))]
+                views[chosen[position]] = _view(question, evidence.of(row), sketches[row])
+        return views
 
-    def _understood(self, question: Prepared, evidence: Evidence, found: list[Meaning]) -> Understood:
-        matches = [float(scores.max().sigmoid()) for scores in (evidence.told, evidence.asked)]
-        weaker = matches.index(min(matches))
-        cues = evidence.cue[:, weaker].sigmoid().tolist()
-        unmatched = cue_phrase(question.text, question.features.spans, cues) if min(matches) < 0.5 else None
-        if not found or matches[0] * matches[1] < NOTHING_MATCHES:
-            return Understood(
-                Unread("this does not compare one property of the theory and ask about another", unmatched)
-            )
-        best = found[0]
-        same_properties = sum(meaning.probability for meaning in found if meaning.properties() == best.properties())
-        factors = (matches[0] * matches[1] * same_properties, best.probability / (same_properties or 1))
-        confidence = calibrated(factors, self.record.fitted.get("confidence"))
-        readings = [
-            _reading(
-                question,
-                evidence,
-                meaning.sketch,
-                confidence * meaning.probability / (best.probability or 1),
-                unmatched,
-            )
-            for meaning in found[:MOST_READINGS]
-        ]
-        return Understood(readings, factors)
-
-
-def _kind(question: Prepared, sketch: Sketch) -> Kind:
-    if question.layout.options:
-        return "choice"
-    if sketch[1][0].worlds != sketch[2][0].worlds:
-        return "which"
-    return "yesno" if asks_yes_or_no(question.text) else "how"
-
-
-def _reading(
-    question: Prepared, evidence: Evidence, sketch: Sketch, confidence: float, unmatched: str | None
-) -> Reading:
-    text, spans, kind = question.text, question.layout.options, _kind(question, sketch)
-    setup, *options = sketch
-    if spans:
-        options = [option for _, option in sorted(zip(spans, options, strict=True))]
-    elif kind == "how":
-        options.sort(reverse=True)
-    used = {world for part in sketch for claim in part for world in claim.worlds}
-    tags = evidence.mention.softmax(1).tolist()
-    mentions = {
-        world: found
-        for world in sorted(used | {0, 1})
-        if (found := world_mentions(text, question.features.spans, tags, world, needed=len(used) > 1))
-    }
-    order = sorted(
-        used | set(mentions), key=lambda world: mentions[world].spans[0][0] if world in mentions else len(text)
-    )
-    names = {world: f"world{number}" for number, world in enumerate(order, 1)}
-    numbers = [claim.number for claim in setup if claim.number >= 0]
-    values = (
-        dict(zip(numbers, with_units([question.features.numbers[n] for n in numbers]), strict=True)) if numbers else {}
-    )
-
-    def atom(claim: Claim) -> Atom:
-        name, (world, *other) = question.names[claim.property], (names[world] for world in claim.worlds)
-        if claim.kind == "qval":
-            return Qval(property=name, value=values.get(claim.number, "high" if claim.sign > 0 else "low"), world=world)
-        return Qrel(
-            property=name,
-            direction="higher" if claim.sign > 0 else "lower",
-            world=world,
-            other=min(other, default=None),
+    def _calibrated(self, views: list[View]) -> Understood:
+        if not views[0].readings:
+            return Understood(views[0].readings)
+        readings, factors = pooled(views)
+        if max(view.matches for view in views) < NOTHING_MATCHES:
+            return Understood(Unread(_NO_COMPARISON, readings[0].unmatched))
+        scale = calibrated(factors, self.record.fitted.get("confidence")) / (readings[0].confidence or 1)
+        return Understood(
+            [r.model_copy(update={"confidence": min(1.0, r.confidence * scale)}) for r in readings], factors
         )
 
-    return Reading(
-        form=LogicalForm(
-            setup=tuple(sorted(map(atom, setup), key=lambda atom: atom.world)),
-            options=tuple(tuple(map(atom, option)) for option in options),
-        ),
-        confidence=min(confidence, 1.0),
-        kind=kind,
-        options=tuple(text[start:end] for start, end in sorted(spans)),
-        lettered=question.layout.lettered,
-        worlds={names[world]: text[slice(*mentions[world].name)] for world in order if world in mentions},
-        spans={names[world]: mentions[world].spans for world in order if world in mentions},
-        unmatched=unmatched,
-    )
+
+def _view(question: Prepared, evidence: Evidence, sketches: dict[Sketch, float]) -> View:
+    matches = [float(scores.max().sigmoid()) for scores in (evidence.told, evidence.asked)]
+    cues = evidence.cue[:, matches.index(min(matches))].sigmoid().tolist()
+    unmatched = cue_phrase(question.text, question.features.spans, cues) if min(matches) < 0.5 else None
+    found = meanings(sketches, listed=bool(question.layout.options))[:MOST_READINGS]
+    readings = [reading_of(question, evidence, meaning.sketch, meaning.probability, unmatched) for meaning in found]
+    return View(readings or Unread(_NO_COMPARISON, unmatched), math.prod(matches))

@@ -13,7 +13,7 @@ from ..neural.encoder import Encoder
 from ..neural.spans import tokens_within
 from ..per_theory import joined
 from .examples import Example
-from .features import LONGEST_QUESTION, Features, featurize, probe_text
+from .features import LONGEST_QUESTION, Features, featurize, sampled_probe
 from .productions import MOST_OPTIONS, WORLDS, Claim, Sketch, derivation
 from .quantities import Number
 
@@ -41,7 +41,7 @@ def target_of(example: Example, encoder: Encoder, without: Sequence[str], rng: r
     text, layout = example.laid_out()
     if not names or len(layout.options) > MOST_OPTIONS:
         return None
-    probes = [probe_text(example.theory.by_name[name], rng) for name in names]
+    probes = [sampled_probe(example.theory.by_name[name], rng) for name in names]
     features = featurize(encoder, text, layout, probes, 1 if example.kind == "whatif" else None)
     places = _mention_places(text, example.mentions)
     sketches, mentions = [], [UNLABELLED] * len(features.spans)

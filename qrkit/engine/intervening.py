@@ -1,9 +1,8 @@
 """Asking the rule base what follows from an intervention."""
 
 from collections.abc import Sequence
-from functools import cache
 
-from ..results import Effect, Step
+from ..results import Effect
 from ..theory import Theory
 from .connection import Engine
 from .numbering import Numbering
@@ -32,17 +31,13 @@ def intervene(
 
     (_, reply), numbering = engine.ask(theory, request)
 
-    @cache
-    def step(number: int) -> Step:
-        return Step.of(numbering.link(number))
-
     return [
         Effect.model_validate(
             {
                 "property": name,
                 "effect": _EFFECTS[effect],
                 "nearest": _EFFECTS[nearest],
-                "chains": [[*map(step, reversed(chain))] for chain in chains],
+                "chains": [[*map(numbering.step, reversed(chain))] for chain in chains],
             }
         )
         for name, (effect, nearest, *chains) in zip(targets, reply, strict=True)

@@ -1,5 +1,8 @@
 """A theory as integers. Names never reach Prolog."""
 
+from functools import cache
+
+from ..results import Step
 from ..statements import Link
 from ..theory import Theory
 
@@ -20,6 +23,7 @@ class Numbering:
         self._links = sorted(theory.links, key=_canonical)
         named = sorted({value for order in theory.orders for value in (order.higher, order.lower)} - {"low", "high"})
         self.values = {value: number for number, value in enumerate(["low", "high", *named], 1)}
+        self.step = cache(lambda number, links=self._links: Step.of(links[number - 1]))
 
     def link(self, number: int) -> Link:
         return self._links[abs(number) - 1]

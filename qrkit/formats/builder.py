@@ -3,6 +3,7 @@
 import logging
 import math
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 
@@ -34,7 +35,9 @@ def number(text: str) -> float | None:
 
 def sign_of(text: str) -> tuple[Relation | None, float | None] | None:
     """A mark's relation, which is None for an unmarked link, and its weight. None if the mark means nothing."""
-    mark = "".join(text.translate(_PLAIN).casefold().split()).strip("'()")
+    mark = "".join(text.translate(_PLAIN).casefold().split()).strip("'")
+    if number(mark.strip("()")) is None:  # "(+)" is a plus, but "(0.5)" may be an accountant's minus
+        mark = mark.strip("()")
     if (value := number(mark)) is not None:
         return None if value == 0 else "q+" if value > 0 else "q-", None if abs(value) in (0, 1) else value
     return (_RELATIONS.get(mark), None) if mark in _RELATIONS or not mark else None
@@ -61,7 +64,8 @@ class Builder:
         self._counts[what] += 1
 
     def add_property(self, name: str, place: int) -> None:
-        if name.encode(errors="replace").decode() != name or not name.strip():
+        limits.check_encoding(name, f"name at {self.path.name}:{place}")
+        if not name.strip():
             raise self.error(f"{name!r} cannot be a name", place)
         self._names.setdefault(name, f"{self.path.name}:{place}")
 
@@ -100,8 +104,13 @@ class Builder:
             raise self.error("no links were found")
         for what, count in self._counts.items():
             self.warn(f"{count} {what}")
-        folded = Counter(name.casefold() for name in self._names)
-        if twins := sorted(name for name in self._names if folded[name.casefold()] > 1):
-            self.warn(f"names that differ only in case are different properties: {', '.join(map(repr, twins[:6]))}")
+        plain = {
+            name: " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".") for name in self._names
+        }
+        folded = Counter(plain.values())
+        if twins := sorted(name for name in self._names if folded[plain[name]] > 1):
+            self.warn(
+                f"these names are written almost alike, but are different properties: {', '.join(map(repr, twins[:6]))}"
+            )
         properties = [Property(name=name, source=source) for name, source in self._names.items()]
         return assemble([*properties, *self._links], origin=self._origin)

@@ -16,7 +16,7 @@ MARKS = {"q+": "+", "q-": "−", "q?": "?", "i+": "+ over time", "i-": "− over
 LAYERED_UP_TO = 250
 SECONDS = 60
 
-_LINES = {"+": "arrowhead=normal", "-": "arrowhead=tee, style=dashed", "?": "arrowhead=odot, style=dotted"}
+_LINES = {"+": "arrowhead=normal", "-": "arrowhead=empty, style=dashed", "?": "arrowhead=odot, style=dotted"}
 _LIT, _DIM = "#b3400b", "#8a8f98"
 
 log = logging.getLogger("qrkit")

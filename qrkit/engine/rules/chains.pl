@@ -11,7 +11,7 @@ A chain is chain(Length, Properties, Leg, Direction, Steps), with the newest pro
 Its Leg is `back` while it may still step from effect to cause, and `forward` after that.
 A step is a link's id, negated when it runs backward.
 */
-:- module(chains, [search/3, chain_to/4, shortest_chain_to/4, pooled/2]).
+:- module(chains, [search/3, chain_to/4, shortest_chain_to/4, outcome/4]).
 :- use_module(links).
 :- set_prolog_flag(optimise, true).
 
@@ -21,27 +21,39 @@ search_bound(30_000_000).
 %!  search(+Theory, +Terms, -Search) is det.
 %   Terms is terms(Starts, Leg, Barred, Explained, Context, MaxSteps). Starts and Explained hold
 %   Property-Direction. No chain enters a Barred property, or steps back from an Explained one.
-search(Theory, Terms, search(Theory, Terms, Chains, Walks, spent(0))) :-
-    Terms = terms(Starts, Leg, _, _, _, MaxSteps),
+search(Theory, Terms, search(Theory, Terms, Chains, Walks, Spent)) :-
+    Terms = terms(Starts, Leg, _, _, _, _),
+    Spent = spent(0),
     findall(chain(0, [Start], Leg, Direction, []), member(Start-Direction, Starts), First),
     table(Theory, Terms, Chains),
     spread(First, Theory, Terms, Chains, avoiding(HeldBack)),
     closed(HeldBack),
     (   HeldBack == []
     ->  Walks = Chains
-    ;   table(Theory, Terms, Walks),
-        walk(MaxSteps, First, HeldBack, Theory, Terms, Chains, Walks)
+    ;   walks(Theory, Terms, First, HeldBack, Chains, [], Loose),
+        % One state with no chain is often the only way into many others, so those held back are settled first.
+        include(impossible(search(Theory, Terms, Chains, Loose, Spent)), HeldBack, Impossible),
+        ( Impossible == [] -> Walks = Loose ; walks(Theory, Terms, First, HeldBack, Chains, Impossible, Walks) )
     ).
 
-% Without a limit on length, only walks that the first search held back can lead anywhere new.
-walk(inf, _, HeldBack, Theory, Terms, Chains, Walks) :- !,
-    term_to_table(Chains, Walks),
-    include(claim(Walks), HeldBack, First),
-    spread(First, Theory, Terms, Walks, freely).
-walk(_, First, _, Theory, Terms, _, Walks) :-
-    spread(First, Theory, Terms, Walks, freely).
+impossible(Search, chain(_, [Property|_], Leg, Direction, _)) :-
+    \+ known(Search, state(Property, Leg, Direction), _),
+    settle(Search, Property, Leg, Direction, Result),
+    Result == none.
 
-term_to_table(Chains, Walks) :-
+% Without a limit on length, only walks that the first search held back can lead anywhere new.
+walks(Theory, Terms, First, HeldBack, Chains, Impossible, Walks) :-
+    table(Theory, Terms, Walks),
+    maplist(bar_state(Walks), Impossible),
+    (   arg(6, Terms, inf)
+    ->  copy_table(Chains, Walks), include(claim(Walks), HeldBack, Level)
+    ;   Level = First
+    ),
+    spread(Level, Theory, Terms, Walks, freely).
+
+bar_state(Table, chain(_, [Property|_], Leg, Direction, _)) :- slot(Table, Property, Leg, Direction, barred).
+
+copy_table(Chains, Walks) :-
     compound_name_arguments(Chains, _, Found),
     compound_name_arguments(Walks, _, Slots),
     maplist(copy_found, Found, Slots).
@@ -120,6 +132,31 @@ extend([edge(To, Relation, Within, Id)|Edges], Leg, Chain, Before, Context, Tabl
     ),
     extend(Edges, Leg, Chain, Before, Context, Table, Mode1, Mode, Next1, Next).
 
+%!  outcome(+Searches, +Property, -Outcome, -Chains) is det.
+%   Chains of both signs are ambiguous. Short of that, one through q? leaves the result unknown.
+outcome(Searches, Property, Outcome, Chains) :-
+    pooled_chain(Searches, Property, higher, Up),
+    pooled_chain(Searches, Property, lower, Down),
+    (   compound(Up), compound(Down)
+    ->  Outcome = ambiguous, Chains = [Up, Down]
+    ;   pooled_chain(Searches, Property, unknown, Unsigned),
+        include(compound, [Unsigned, Up, Down], Chains),
+        (   ( Up == undecided ; Down == undecided ; Unsigned == undecided ) -> Outcome = undecided
+        ;   compound(Unsigned) -> Outcome = unknown
+        ;   compound(Up) -> Outcome = higher
+        ;   compound(Down) -> Outcome = lower
+        ;   Outcome = none
+        )
+    ).
+
+pooled_chain([Search], Property, Direction, Result) :- !,
+    chain_to(Search, Property, Direction, Result).
+pooled_chain(Searches, Property, Direction, Result) :-
+    maplist(chain_in(Property, Direction), Searches, Results),
+    pooled(Results, Result).
+
+chain_in(Property, Direction, Search, Result) :- chain_to(Search, Property, Direction, Result).
+
 %!  chain_to(+Search, +Property, +Direction, -Result) is det.
 %   Result is a chain that makes Property differ in Direction, `none` or `undecided`.
 chain_to(Search, Property, Direction, Result) :-
@@ -133,8 +170,11 @@ chain_to(Search, Property, Direction, Result) :-
 %!  shortest_chain_to(+Search, +Property, +Direction, -Chain) is semidet.
 %   The chain that the breadth-first search found.
 shortest_chain_to(search(_, _, Chains, _, _), Property, Direction, Chain) :-
-    slot(Chains, Property, forward, Direction, Forward),
-    slot(Chains, Property, back, Direction, Back),
+    offset(Direction, Offset),
+    Index is Property * 6 - Offset,
+    BackIndex is Index - 3,
+    arg(Index, Chains, Forward),
+    arg(BackIndex, Chains, Back),
     (   compound(Forward)
     ->  ( compound(Back), Back @< Forward -> Chain = Back ; Chain = Forward )
     ;   compound(Back), Chain = Back

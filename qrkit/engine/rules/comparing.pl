@@ -4,7 +4,7 @@ A finding is [World, Other, Property, Outcome, Support, ForwardOnly]. Its Outcom
 unordered, ambiguous, unknown, undecided or none. Support lists the chains that show it, each as
 [World, Other, ObservedProperty, ObservedDirection, Steps].
 */
-:- module(comparing, [compare_worlds/6, outcome/4]).
+:- module(comparing, [compare_worlds/6]).
 :- use_module(links).
 :- use_module(chains).
 :- use_module(observations).
@@ -188,28 +188,3 @@ ancestors_([Property|Stack], Causes, Context, Seen, Ancestors) :-
     ancestors_(Rest, Causes, Context, Seen, More).
 
 first_visit(Seen, Property) :- arg(Property, Seen, Mark), var(Mark), Mark = seen.
-
-%!  outcome(+Searches, +Property, -Outcome, -Chains) is det.
-%   Chains of both signs are ambiguous. Short of that, one through q? leaves the result unknown.
-outcome(Searches, Property, Outcome, Chains) :-
-    pooled_chain(Searches, Property, higher, Up),
-    pooled_chain(Searches, Property, lower, Down),
-    (   compound(Up), compound(Down)
-    ->  Outcome = ambiguous, Chains = [Up, Down]
-    ;   pooled_chain(Searches, Property, unknown, Unsigned),
-        include(compound, [Unsigned, Up, Down], Chains),
-        (   ( Up == undecided ; Down == undecided ; Unsigned == undecided ) -> Outcome = undecided
-        ;   compound(Unsigned) -> Outcome = unknown
-        ;   compound(Up) -> Outcome = higher
-        ;   compound(Down) -> Outcome = lower
-        ;   Outcome = none
-        )
-    ).
-
-pooled_chain([Search], Property, Direction, Result) :- !,
-    chain_to(Search, Property, Direction, Result).
-pooled_chain(Searches, Property, Direction, Result) :-
-    maplist(chain_in(Property, Direction), Searches, Results),
-    pooled(Results, Result).
-
-chain_in(Property, Direction, Search, Result) :- chain_to(Search, Property, Direction, Result).

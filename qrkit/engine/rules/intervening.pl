@@ -4,7 +4,7 @@ Chains run forward only and never into a pushed property, and the chains of all 
 */
 :- module(intervening, [intervene/6]).
 :- use_module(chains).
-:- use_module(comparing, [outcome/4]).
+:- set_prolog_flag(optimise, true).
 
 %!  intervene(+Theory, +Contexts, +Pushes, +Targets, +MaxSteps, -Effects) is det.
 %   Pushes holds Property-Direction. Each target's effect is [Outcome, Nearest|Chains], where Nearest is the
