@@ -146,7 +146,7 @@ class Encoder:
             scores = (query @ key.mT).float() + (query @ layer.position_keys[..., first:last]).gather(-1, index)
             scores += (key @ layer.position_queries[..., first:last]).gather(-1, index.mT).mT
             weights: Tensor = torch.add(hidden, scores, alpha=(3 * query.shape[-1]) ** -0.5).softmax(-1)
-            return (weights.to(value.dtype) @ value).transpose(1, 2).flatten(2)
+            return torch.matmul(weights.to(value.dtype), value).transpose(1, 2).flatten(2)
 
         return attend
 

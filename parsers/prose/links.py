@@ -48,7 +48,8 @@ def stated_links(network: Network, sentences: Sequence[str], insist: bool) -> li
 
 def _without_triangles(links: list[Stated]) -> list[Stated]:
     """Of "A raises B, which lowers C", the link from A to C is only the other two together."""
-    joined, kept = UnionFind(), set()
+    joined: UnionFind[tuple[str, str]] = UnionFind()
+    kept = set()
     for link in sorted(links, key=lambda link: -link.confidence):
         ends = [(link.sentence, phrase) for phrase in (link.cause, link.effect)]
         if joined[ends[0]] != joined[ends[1]]:

@@ -22,7 +22,7 @@ LONGEST_PASSAGE = 450
 KEPT_PASSAGES = 16
 EVENTS_AT_ONCE = 24
 # Log-odds of being related, chosen on the dev questions. An effect is nearly always about the passage.
-PERTURBATION_RELATED = 0.0
+PERTURBATION_RELATED = 0.5
 EFFECT_RELATED = -5.0
 
 _DIRECTED = re.compile(r"(?i)\b(more|less|fewer|no|not)\b")
