@@ -179,6 +179,16 @@ class Adapter(nn.Module):
         return [(self.down[n], self.up[n]) for n in range(4 * index, 4 * index + 4) if index >= 0]
 
 
+class Adapted(nn.Module):
+    """What each reader's network starts from: the shared encoder, which is not saved with it, and its own adapter."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.adapter = Adapter(encoder)
+        self.dropout = nn.Dropout(0.1)
+
+
 @cache
 def shared_encoder(name: str, device: torch.device) -> Encoder:
     return Encoder(name, device)

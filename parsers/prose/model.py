@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from qrkit.reading import Span
 
-from ..neural.encoder import Adapter, Encoder, head
+from ..neural.encoder import Adapted, Encoder, head
 from ..neural.packing import Packed, by_length, collate, group_means
 
 OUTSIDE, BEGINS, INSIDE = range(3)
@@ -49,12 +49,9 @@ def sign_logit(output: Output, probe: int, first: Sequence[int], second: Sequenc
     return output.positive[probe] + 2 * one * other
 
 
-class Network(nn.Module):
+class Network(Adapted):
     def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.adapter = Adapter(encoder)
-        self.dropout = nn.Dropout(0.1)
+        super().__init__(encoder)
         self.of_token = head(encoder, 4)
         self.of_probe = head(encoder, 6)
         self.to(encoder.device)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ..ccg.tokens import stem
-from ..neural.encoder import Adapter, Encoder, head
+from ..neural.encoder import Adapted, Encoder, head
 from ..neural.packing import Packed
 
 LONGEST_EVENT = 160
@@ -36,12 +36,9 @@ class Judged(NamedTuple):
     exit: Tensor  # E S: and where it leaves
 
 
-class Network(nn.Module):
+class Network(Adapted):
     def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.adapter = Adapter(encoder)
-        self.dropout = nn.Dropout(0.1)
+        super().__init__(encoder)
         self.of_event = head(encoder, 3)
         self.of_step = head(encoder, 2)
         self.of_pointer = nn.Linear(encoder.output_width, POINTER)

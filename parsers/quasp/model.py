@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..neural.encoder import Adapter, Encoder, head
+from ..neural.encoder import Adapted, Encoder, head
 from ..neural.packing import TEXT, collate, group_means, padded
 from .features import Features
 from .productions import (
@@ -144,12 +144,9 @@ class Decoder(nn.Module):
         return evidence.measures[steps.question] + self.reuse[2] * skipped
 
 
-class Network(nn.Module):
+class Network(Adapted):
     def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.adapter = Adapter(encoder)
-        self.dropout = nn.Dropout(0.1)
+        super().__init__(encoder)
         self.of_question = head(encoder, 5)
         self.of_token = head(encoder, 1 + WORLDS + 2)
         self.of_number = head(encoder, 1 + WORLDS)
