@@ -26,11 +26,11 @@ class Inquiry(NamedTuple):
 
 def inquiry(passage: object, question: object, given: object = None) -> Inquiry:
     """A passage is text, or a list of its steps."""
-    listed = isinstance(passage, list | tuple) and all(isinstance(step, str) for step in passage)
-    limits.check_length(" ".join(passage) if listed and isinstance(passage, Sequence) else passage, "passage")
+    listed = passage if isinstance(passage, list | tuple) and all(isinstance(step, str) for step in passage) else None
+    limits.check_length(passage if listed is None else " ".join(listed), "passage")
     limits.check_length(question)
     limits.check_length(given or "", "given sentence")
-    steps = tuple(map(cleaned, passage if listed and isinstance(passage, Sequence) else split_sentences(str(passage))))
+    steps = tuple(map(cleaned, split_sentences(str(passage)) if listed is None else listed))
     if not any(steps):
         raise QrkitError("the passage is empty")
     if (events := find_events(str(question))) is None:
@@ -51,10 +51,8 @@ def explain_many(pipeline: Pipeline, inquiries: Iterable[Inquiry | QrkitError]) 
     remaining = iter(inquiries)
     while batch := list(islice(remaining, BATCH)):
         read: dict[Inquiry, Process | QrkitError] = {}
-        for (steps, given), group in groupby(sorted({i for i in batch if isinstance(i, Inquiry)}), lambda i: i[:2]):
-            same = list(group)
-            found = caught(pipeline.front_ends.call, "read_process", steps, [asked.events for asked in same], given)
-            read.update(zip(same, [found] * len(same) if isinstance(found, QrkitError) else found, strict=True))
+        for _, group in groupby(sorted({i for i in batch if isinstance(i, Inquiry)}), lambda i: i[:2]):
+            read |= _read(pipeline, list(group))
         for asked in batch:
             process = asked if isinstance(asked, QrkitError) else read[asked]
             yield (
@@ -62,6 +60,15 @@ def explain_many(pipeline: Pipeline, inquiries: Iterable[Inquiry | QrkitError]) 
                 if isinstance(process, QrkitError)
                 else _explanation(pipeline, process)
             )
+
+
+def _read(pipeline: Pipeline, same: Sequence[Inquiry]) -> dict[Inquiry, Process | QrkitError]:
+    """Inquiries about one passage. If they fail together, each is tried alone, so that one spoils no other."""
+    steps, given, _ = same[0]
+    found = caught(pipeline.front_ends.call, "read_process", steps, [asked.events for asked in same], given)
+    if not isinstance(found, QrkitError):
+        return dict(zip(same, found, strict=True))
+    return {same[0]: found} if len(same) == 1 else {one: _read(pipeline, [one])[one] for one in same}
 
 
 def _explanation(pipeline: Pipeline, process: Process) -> Explanation:

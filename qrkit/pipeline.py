@@ -56,26 +56,34 @@ class Pipeline:
         return answers.answer_form(form, compare(self.engine, theory, form, context), theory)
 
     def solve(self, query: Query, context: str | None = None, min_confidence: float | None = None) -> Answer:
-        [result] = self._solve_batch([query], context, min_confidence)
+        return self.solve_with_theory(query, context, min_confidence)[0]
+
+    def solve_with_theory(
+        self, query: Query, context: str | None = None, min_confidence: float | None = None
+    ) -> tuple[Answer, Theory]:
+        """The answer, and the theory that it came from, which has the links of any given sentence."""
+        threshold_of(None, min_confidence)
+        prepared = self._prepared(query, context, {})
+        [result] = self._answers([prepared], context, min_confidence)
         if isinstance(result, QrkitError):
             raise result
-        return result
+        return result, (prepared if isinstance(prepared, Query) else query).theory
 
     def solve_many(
         self, queries: Iterable[Query | QrkitError], context: str | None = None, min_confidence: float | None = None
     ) -> Iterator[Answer]:
         """Lazily and in order. A query that is an error, or that causes one, gives the status `error`."""
+        threshold_of(None, min_confidence)
         remaining = iter(queries)
         while batch := list(islice(remaining, BATCH)):
-            for result in self._solve_batch(batch, context, min_confidence):
+            theories: dict[tuple[int, str], Theory | None] = {}
+            checked = [q if isinstance(q, QrkitError) else caught(self._prepared, q, context, theories) for q in batch]
+            for result in self._answers(checked, context, min_confidence):
                 yield Answer(status="error", reason=str(result)) if isinstance(result, QrkitError) else result
 
-    def _solve_batch(
-        self, batch: Sequence[Query | QrkitError], context: str | None, min_confidence: float | None
+    def _answers(
+        self, checked: Sequence[Query | Answer | QrkitError], context: str | None, min_confidence: float | None
     ) -> Iterator[Answer | QrkitError]:
-        threshold_of(None, min_confidence)
-        theories: dict[tuple[int, str], Theory | None] = {}
-        checked = [q if isinstance(q, QrkitError) else caught(self._prepared, q, context, theories) for q in batch]
         readings = self._read({n: q for n, q in enumerate(checked) if isinstance(q, Query) and q.lf is None})
         for position, query in enumerate(checked):
             if not isinstance(query, Query):

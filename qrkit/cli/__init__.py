@@ -1,5 +1,7 @@
 """The `qrkit` command. Only this package prints."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -49,6 +51,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.getLogger("qrkit").addHandler(_Warnings())
+    atexit.register(gc.freeze)  # collecting all of torch on the way out takes a third of a second
     try:
         app(prog_name="qrkit")
     except QrkitError as error:

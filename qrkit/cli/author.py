@@ -16,7 +16,7 @@ from ..pipeline import Pipeline
 from ..proofs import link_sentence
 from ..statements import Link, Property
 from . import flags
-from .output import say, say_json, warn
+from .output import say, say_json, size_of, warn
 
 _USAGE = """without a terminal, say what to add with flags:
   --link "q-(price, demand)"
@@ -93,7 +93,7 @@ def _finish(draft: Draft, found: Sequence[checking.Problem], dry_run: bool, as_j
     elif dry_run or not diff:
         say(diff or "Nothing to change.")
     elif written:
-        say(f"Wrote {draft.path}: {len(draft.theory.properties)} properties, {len(draft.theory.links)} links.")
+        say(f"Wrote {draft.path}: {size_of(draft.theory)}.")
     if broken:
         warn(f"The change would break an `expect` line, so {draft.path} is as it was.")
         raise typer.Exit(1)

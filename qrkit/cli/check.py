@@ -9,7 +9,7 @@ from .. import checking
 from ..engine.connection import Engine
 from ..theory import Theory
 from . import flags
-from .output import say, say_json
+from .output import counted, say, say_json, size_of
 
 
 def check(
@@ -34,7 +34,7 @@ def check(
     else:
         say(
             *map(str, problems),
-            f"{counts['properties']} properties, {counts['links']} links, {len(problems) - failures} warnings; "
+            f"{size_of(loaded)}, {counted(len(problems) - failures, 'warning')}; "
             f"{counts['expectations'] - failures} of {counts['expectations']} expectations hold.",
         )
     raise typer.Exit(0 if passed else 1)

@@ -8,7 +8,7 @@ import typer
 from .. import files, formats
 from ..theory import Theory
 from . import flags
-from .output import say, say_json
+from .output import say, say_json, size_of
 
 
 def convert(
@@ -26,4 +26,4 @@ def convert(
     if as_json:
         say_json({"file": str(out), "properties": len(loaded.properties), "links": len(loaded.links)})
     else:
-        say(f"Wrote {out}, from {len(loaded.properties)} properties and {len(loaded.links)} links.")
+        say(f"Wrote {out}, from {size_of(loaded)}.")

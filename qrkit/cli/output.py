@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from ..results import ProofStep, Step
+from ..theory import Theory
 
 Item = TypeVar("Item")
 
@@ -24,6 +25,14 @@ def say(*lines: str) -> None:
 
 def warn(message: str) -> None:
     print(_harmless(message), file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun if number == 1 else re.sub('y$', 'ie', noun) + 's'}"
+
+
+def size_of(theory: Theory) -> str:
+    return f"{counted(len(theory.properties), 'property')}, {counted(len(theory.links), 'link')}"
 
 
 def json_line(value: object) -> str:

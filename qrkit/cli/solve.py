@@ -8,7 +8,7 @@ import typer
 
 from .. import drawing, rows
 from ..errors import QrkitError
-from ..given import NO_THEORY, with_given
+from ..given import NO_THEORY
 from ..pipeline import Pipeline, Query
 from ..results import Answer
 from ..theory import Theory
@@ -49,15 +49,13 @@ def solve(
                 file, row_solver(pipeline, file, named, context, min_confidence, given), output, resume
             )
         loaded = named or (Theory.load("quarel") if given is None else NO_THEORY)
-        answer = pipeline.solve(Query(loaded, question, lf, given), context, min_confidence)
-        if draw and given is not None:
-            loaded = with_given(pipeline.front_ends, loaded, given) or loaded
+        answer, used = pipeline.solve_with_theory(Query(loaded, question, lf, given), context, min_confidence)
     if as_json:
         say_json(answer.model_dump(mode="json"))
     else:
         say(*answer_lines(answer))
     if draw:
-        drawing.draw(draw, loaded, answer)
+        drawing.draw(draw, used, answer)
     raise typer.Exit(0 if answer.status == "answered" else 1)
 
 

@@ -31,7 +31,7 @@ def _registry() -> Any:
 @lru_cache(maxsize=1024)
 def _known(unit: str) -> Any:
     spelt = _SPELLINGS.get(unit.casefold(), re.sub(r" an? ", " per ", unit))
-    spelt = re.sub(r"^(square|cubic) (\w+)", lambda match: f"{match[2]}^{2 if match[1] == 'square' else 3}", spelt)
+    spelt = re.sub(r"\b(square|cubic) (\w+)", lambda match: f"{match[2]}^{2 if match[1] == 'square' else 3}", spelt)
     if len(spelt) > 40 or not _PLAIN_UNIT.fullmatch(spelt):
         return None
     for attempt in (spelt, spelt.lower()):

@@ -12,7 +12,7 @@ from .. import checking, explaining, files, formats, limits
 from ..drawing import highlight_of
 from ..errors import QrkitError, unknown
 from ..formats.dot import Highlight, picture
-from ..given import NO_THEORY, with_given
+from ..given import NO_THEORY
 from ..interventions import Scope, whatif, whatif_in_english
 from ..loops import Loops, find_loops
 from ..pipeline import Pipeline, Query
@@ -99,11 +99,9 @@ def solve(pipeline: Pipeline, request: messages.Solve) -> messages.SolveReply:
         raise QrkitError("give one of `question` and `lf`")
     only_given = request.given is not None and request.theory is None and request.theory_text is None
     theory = NO_THEORY if only_given else _theory(request.theory, request.theory_text)
-    answer = pipeline.solve(
+    answer, theory = pipeline.solve_with_theory(
         Query(theory, request.question, request.lf, request.given), request.context, request.min_confidence
     )
-    if request.draw and request.given is not None:
-        theory = with_given(pipeline.front_ends, theory, request.given) or theory
     return messages.SolveReply(**dict(answer), svg=_svg(theory, highlight_of(answer)) if request.draw else None)
 
 

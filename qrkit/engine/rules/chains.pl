@@ -83,10 +83,11 @@ bar(Index, Last, Table) :-
     ;   arg(Index, Table, barred), Next is Index + 1, bar(Next, Last, Table)
     ).
 
-slot(Table, Property, Leg, Direction, Slot) :-
+slot(Table, Property, Leg, Direction, Slot) :- place(Property, Leg, Direction, Index), arg(Index, Table, Slot).
+
+place(Property, Leg, Direction, Index) :-
     offset(Direction, Offset),
-    ( Leg == forward -> Index is Property * 6 - Offset ; Index is Property * 6 - Offset - 3 ),
-    arg(Index, Table, Slot).
+    ( Leg == forward -> Index is Property * 6 - Offset ; Index is Property * 6 - Offset - 3 ).
 
 offset(higher, 0).
 offset(lower, 1).
@@ -170,11 +171,8 @@ chain_to(Search, Property, Direction, Result) :-
 %!  shortest_chain_to(+Search, +Property, +Direction, -Chain) is semidet.
 %   The chain that the breadth-first search found.
 shortest_chain_to(search(_, _, Chains, _, _), Property, Direction, Chain) :-
-    offset(Direction, Offset),
-    Index is Property * 6 - Offset,
-    BackIndex is Index - 3,
-    arg(Index, Chains, Forward),
-    arg(BackIndex, Chains, Back),
+    slot(Chains, Property, forward, Direction, Forward),
+    slot(Chains, Property, back, Direction, Back),
     (   compound(Forward)
     ->  ( compound(Back), Back @< Forward -> Chain = Back ; Chain = Forward )
     ;   compound(Back), Chain = Back
@@ -203,10 +201,7 @@ settle(Search, Property, Leg, Direction, Result) :-
     ).
 
 % Every start of a chain is a chain, so later cases need not search through a state that has none.
-rule_out(Walks, Property, Leg, Direction) :-
-    offset(Direction, Offset),
-    ( Leg == forward -> Index is Property * 6 - Offset ; Index is Property * 6 - Offset - 3 ),
-    setarg(Index, Walks, barred).
+rule_out(Walks, Property, Leg, Direction) :- place(Property, Leg, Direction, Index), setarg(Index, Walks, barred).
 
 bounded(Spent, Goal, Chain, Result) :-
     case_bound(Bound),
