@@ -2,8 +2,9 @@
 
 from itertools import permutations
 
+from .form_meaning import claims_of, meaning_of, value_of
 from .form_reader import parse_form
-from .forms import Atom, LogicalForm, Qrel, Quantity
+from .forms import LogicalForm
 from .rows import Row
 
 MISTAKES = ("unread", "properties", "directions", "worlds", "wording")
@@ -15,39 +16,13 @@ def labelled_form(row: Row) -> LogicalForm | None:
     return parse_form(text) if text else None
 
 
-def _value(atom: Atom) -> object:
-    """Units are spelt in many ways, so a quantity counts by its number."""
-    if isinstance(atom, Qrel):
-        return atom.direction
-    return atom.value.magnitude if isinstance(atom.value, Quantity) else atom.value
-
-
-def _exact(form: LogicalForm) -> list[set[object]]:
-    return [
-        {(a.property, _value(a), a.world, getattr(a, "other", None)) for a in part}
-        for part in (form.setup, *form.options)
-    ]
-
-
-def meaning_of(form: LogicalForm) -> list[set[object]]:
-    """Of two worlds, "higher in one" is "lower in the other", and so is a pair of high and low."""
-    signs: dict[object, int] = {"higher": 1, "high": 1, "lower": -1, "low": -1}
-    if len(form.worlds()) > 2 or any(_value(atom) not in signs for atom in form.atoms()):
-        return _exact(form)
-    first = form.options[0][0].world
-    return [
-        {(a.property, signs[_value(a)] * (1 if a.world == first else -1)) for a in part}
-        for part in (form.setup, *form.options)
-    ]
-
-
 def mistake(read: LogicalForm | None, labelled: LogicalForm) -> str | None:
     """None for an exact match under some numbering of the worlds; otherwise the first of `MISTAKES` that applies."""
     if read is None:
         return "unread"
     own, wanted = read.worlds(), labelled.worlds()
     renamings = [read.renamed(dict(zip(own, order, strict=True))) for order in permutations(wanted[:5], len(own))]
-    if any(_exact(form) == _exact(labelled) for form in renamings):
+    if any(claims_of(form) == claims_of(labelled) for form in renamings):
         return None
     if any(meaning_of(form) == meaning_of(labelled) for form in [read, *renamings]):
         return "wording"
@@ -57,6 +32,6 @@ def mistake(read: LogicalForm | None, labelled: LogicalForm) -> str | None:
     # Where both forms have the same template, the directions can be compared apart from the worlds.
     alike = len(read.setup) == len(labelled.setup)
     mine_ways, their_ways = (
-        [set(map(_value, part)) for part in (f.setup, *f.options)[not alike :]] for f in (read, labelled)
+        [set(map(value_of, part)) for part in (f.setup, *f.options)[not alike :]] for f in (read, labelled)
     )
     return "directions" if mine_ways != their_ways else "worlds"

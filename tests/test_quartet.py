@@ -78,9 +78,15 @@ def test_rows_carry_their_own_passages(cli):
         {"metadata": {"ques_id": "w"}, "question": {"stem": QUESTION, "para_steps": STEPS}},
         {"id": 2, "passage": " ".join(STEPS), "question": QUESTION},
         {"id": 3, "passage": "", "question": QUESTION},
+        {"id": 4, "passage": " ".join(STEPS), "question": QUESTION.replace("less water", "x , " * 120)},
     ]
     results = map(json.loads, cli("whatif", "--file", "-", stdin="\n".join(map(json.dumps, rows))).stdout.splitlines())
-    assert [(result["id"], result["effect"]) for result in results] == [("w", "less"), (2, "less"), (3, None)]
+    assert [(result["id"], result["effect"]) for result in results] == [
+        ("w", "less"),
+        (2, "less"),
+        (3, None),
+        (4, None),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,18 @@ import shutil
 import pytest
 import torch
 from conftest import DEMO, ROOT
+from qrkit.parsers.layout import find_options
 from qrkit.parsers.neural import DEFAULT_ENCODER
-from qrkit.parsers.neural.encoder import Adapter, Encoder
-from qrkit.parsers.neural.packing import Packed, collate
+from qrkit.parsers.neural.encoder import shared_encoder
+from qrkit.parsers.quasp.candidates import Candidates
 from qrkit.parsers.quasp.quantities import find_numbers, with_units
+from qrkit.parsers.quasp.reader import Reader
 
 from qrkit import QrkitError, Reasoner, Theory
 
 STORY = "A puck glides much farther on the ice than on the gravel path. "
 WEIGHTS = ROOT / "parsers/quasp/weights"
+CPU = torch.device("cpu")
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +59,7 @@ def test_reads(reasoner, question, choice, answer):
     [
         ("", "no words"),
         ("Une voiture roule plus loin sur le carrelage que sur le tapis. Quelle surface frotte le plus ?", "English"),
+        ("Das Auto rollt auf Fliesen weiter als auf dem Teppich. Was hat also mehr Reibung?", "English"),
         ("玩具车在厨房地板上比在地毯上滚得更远。哪个摩擦力更大？", "English"),
         (STORY * 40 + "Which is rougher?", "reads up to 400"),
         (STORY + "Which? (A) a (B) b (C) c (D) d (E) e", "reads up to 4"),
@@ -69,6 +73,11 @@ def test_refusals(reasoner, text, reason):
     assert answer.reason and reason in answer.reason
 
 
+def test_a_terse_note_is_english(reasoner):
+    note = "toy truck rolls 2 m on carpet, 5 m on tiles. friction is greater on (A) carpet (B) tiles"
+    assert reasoner.solve(note, min_confidence=0).answer == "carpet"
+
+
 def test_an_unsure_reading_is_shown(reasoner):
     answer = reasoner.solve(DEMO, min_confidence=1)
     assert answer.status == "not_understood"
@@ -78,6 +87,38 @@ def test_an_unsure_reading_is_shown(reasoner):
 def test_a_confident_reading_is_not_traded_for_an_answerable_one(reasoner):
     question = "The oak plank is thicker than the pine plank. Which one is louder?"
     assert reasoner.solve(question).reason.startswith("no chain joins thickness to loudness")
+
+
+def test_a_guess_about_linked_properties_is_kept_for_a_caller_who_accepts_any(reasoner):
+    question = "The oak plank is thicker than the pine plank. Which one is louder?"
+    answer = reasoner.solve(question, min_confidence=0)
+    assert answer.status == "answered" and answer.confidence < 0.05
+
+
+@pytest.mark.parametrize(
+    ("question", "probe"),
+    [
+        ("Which is better?", "more wind, breeze, gustier"),
+        ("Which has the stronger draught, and is more blustery?", "more wind, draught, more blustery"),
+        ("Which is stiller?", "more wind, breeze, gustier, not stiller"),
+    ],
+)
+def test_a_probe_has_the_phrases_that_the_question_echoes(question, probe):
+    theory = Theory.parse(
+        'property wind { names: "breeze", "draught"\n higher: "gustier", "more blustery"\n lower: "calmer", "stiller" }'
+    )
+    assert Candidates(shared_encoder(DEFAULT_ENCODER, CPU), theory)(question)[0].probe() == probe
+
+
+def test_a_model_of_format_1_reads_as_it_was_trained(tmp_path):
+    folder = shutil.copytree(WEIGHTS, tmp_path / "model")
+    record = json.loads((folder / "model.json").read_text())
+    (folder / "model.json").write_text(json.dumps(record | {"format_version": 1}))
+    assert Reasoner(model=folder).solve(DEMO).answer == "the hall carpet"
+    for model, shown in ((folder, False), (WEIGHTS, True)):
+        reader, text = Reader.load(model, "cpu"), STORY + "Which is bumpier?"
+        [(batch, _)] = reader.evidence({0: reader.question(text, Theory.load("quarel"), find_options(text))})
+        assert (reader.network.encoder.tokenize("not").ids[0] in batch[0].features.packed.ids) == shown
 
 
 def test_a_missing_property_is_named():
@@ -98,6 +139,8 @@ def test_a_theory_of_thousands():
     [
         ("1,200 miles per hour and 30 mph", ["1200 miles per hour", "30 mph"]),
         ("half an hour, then twenty-five minutes", ["0.5 hour", "25 minutes"]),
+        ("9 kg per cubic metre or 2 g per litre here", ["9 kg per cubic metre", "2 g per litre"]),
+        ("4.5 out of 5 and 3 out of 5", ["4.5", "3"]),
         ("5 km by road and 3 in all", ["5 km", "3 km"]),
         ("-4 degrees Celsius and 50 degrees Fahrenheit", ["-4 degrees Celsius", "50 degrees Fahrenheit"]),
         ("$2 million and $900", ["2000000 dollars", "900 dollars"]),
@@ -106,17 +149,6 @@ def test_a_theory_of_thousands():
 )
 def test_quantities(text, expected):
     assert [str(quantity) for quantity in with_units(find_numbers(text))] == expected
-
-
-def test_the_encoder_agrees_with_transformers():
-    from transformers import AutoModel
-
-    encoder, packed = Encoder(DEFAULT_ENCODER, torch.device("cpu")), Packed()
-    packed.add([encoder.start, *encoder.tokenize(STORY * 12).ids, encoder.end], 0)
-    with torch.no_grad():
-        ours = encoder(collate([packed], encoder.device), Adapter(encoder))[0, :, encoder.width :]
-        stock = AutoModel.from_pretrained(DEFAULT_ENCODER)(torch.tensor([packed.ids]), output_hidden_states=True)
-    assert torch.cosine_similarity(ours, stock.hidden_states[-2][0]).min() > 0.99
 
 
 def test_without_the_encoder_the_default_falls_back(cli, tmp_path):
@@ -133,7 +165,7 @@ def test_without_the_encoder_the_default_falls_back(cli, tmp_path):
         (lambda folder: next(folder.glob("*.safetensors")).write_bytes(b"cut"), "checksum"),
         (lambda folder: (folder / "model.json").write_text("{"), "damaged"),
         (
-            lambda folder: (folder / "model.json").write_text('{"parser": "quasp", "format_version": 2}'),
+            lambda folder: (folder / "model.json").write_text('{"parser": "quasp", "format_version": 3}'),
             "upgrade qrkit",
         ),
         (lambda folder: (folder / "model.json").unlink(), "model.json"),

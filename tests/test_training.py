@@ -40,7 +40,7 @@ def test_a_trained_folder_can_be_used(cli, labelled, tmp_path, device):
     )
     assert done.returncode == 0, done.stderr
     record = json.loads((tmp_path / "model/model.json").read_text())
-    assert (record["format_version"], record["encoder"], record["settings"]["epochs"]) == (1, SMALL, 4)
+    assert (record["format_version"], record["encoder"], record["settings"]["epochs"]) == (2, SMALL, 4)
     assert record["data"][0]["file"].endswith("rows.jsonl")
     assert sorted(path.suffix for path in (tmp_path / "model").iterdir()) == [".json", ".safetensors"]
     assert Reasoner(model=tmp_path / "model").solve(DEMO).parser == "quasp"

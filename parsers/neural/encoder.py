@@ -1,4 +1,4 @@
-"""A frozen DeBERTa-v3 that every reader shares, and the small adapter that each reader trains.
+"""A frozen DeBERTa-v3 that every reader shares.
 
 This is qrkit's own forward pass because the stock one cannot share positions between tokens, projects its whole table
 of relative positions on every call, and takes seconds to import.
@@ -6,14 +6,14 @@ of relative positions on every call, and takes seconds to import.
 
 import json
 import math
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import torch
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from qrkit import QrkitError
@@ -24,10 +24,13 @@ from .devices import matrix_format
 from .packing import Batch
 from .pretrained import encoder_file
 
-RANK = 8
-MARKS = 16
-
 Weights = tuple[Tensor, Tensor]
+Linear = Callable[[Tensor], Tensor]
+
+_LINEARS = [
+    [f"attention.self.{part}_proj" for part in ("query", "key", "value")],
+    *([f"{part}.dense"] for part in ("attention.output", "intermediate", "output")),
+]
 
 
 class Tokens(NamedTuple):
@@ -36,8 +39,8 @@ class Tokens(NamedTuple):
 
 
 class Layer(NamedTuple):
-    linears: list[Weights]
-    """Query, key and value in one; attention's output; the feed-forward's two."""
+    linears: list[list[Weights]]
+    """Query, key and value, which act as one; attention's output; the feed-forward's two. All stay mapped from the file."""
     norms: list[Weights]
     position_queries: Tensor
     position_keys: Tensor
@@ -74,8 +77,12 @@ class Encoder:
         self.frozen_layers = len(self.layers) // 3
 
     def _load(self, tensor: Callable[[str], Tensor], layers: int) -> None:
+        def mapped(key: str) -> Weights:
+            return tensor(f"{key}.weight"), tensor(f"{key}.bias")
+
         def pair(key: str) -> Weights:
-            return tensor(f"{key}.weight").to(self.device).float(), tensor(f"{key}.bias").to(self.device).float()
+            weight, bias = mapped(key)
+            return weight.to(self.device).float(), bias.to(self.device).float()
 
         # The table stays mapped from the file, so only the rows that are used take memory.
         self.embeddings = tensor("embeddings.word_embeddings.weight")
@@ -83,14 +90,16 @@ class Encoder:
         positions = self._norm(tensor("encoder.rel_embeddings.weight").to(self.device), pair("encoder.LayerNorm"))
         self.layers = []
         for stem in (f"encoder.layer.{index}" for index in range(layers)):
-            query, key, value = (pair(f"{stem}.attention.self.{part}_proj") for part in ("query", "key", "value"))
-            joined = torch.cat([query[0], key[0], value[0]]), torch.cat([query[1], key[1], value[1]])
-            rest = [pair(f"{stem}.{part}.dense") for part in ("attention.output", "intermediate", "output")]
-            linears = [(weight.to(self.dtype), bias.to(self.dtype)) for weight, bias in [joined, *rest]]
-            table = functional.linear(positions.to(self.dtype), *(part[: 2 * self.width] for part in linears[0]))
-            queries, keys = table.view(len(table), 2, self._heads, -1).permute(1, 2, 3, 0)
+            linears = [[mapped(f"{stem}.{part}") for part in parts] for parts in _LINEARS]
+            queries, keys = (
+                functional.linear(*(t.to(self.dtype) for t in (positions, *pair(f"{stem}.{part}")))).view(
+                    len(positions), self._heads, -1
+                )
+                for part in _LINEARS[0][:2]
+            )
             norms = [pair(f"{stem}.{part}.LayerNorm") for part in ("attention.output", "output")]
-            self.layers.append(Layer(linears, norms, queries.contiguous(), keys.contiguous()))
+            tables = (table.permute(1, 2, 0).contiguous() for table in (queries, keys))
+            self.layers.append(Layer(linears, norms, *tables))
 
     def tokenize(self, text: str, start: int = 0, end: int | None = None) -> Tokens:
         """The tokens of `text[start:end]`, with their spans in `text`."""
@@ -99,9 +108,12 @@ class Encoder:
         spans = [(start + b - len(piece[a:b].lstrip()), start + b) for a, b in encoded.offsets]
         return Tokens(encoded.ids, spans)
 
-    def __call__(self, batch: Batch, adapter: "Adapter", memory: list[Tensor] | None = None) -> Tensor:
+    def __call__(
+        self, batch: Batch, linears: Sequence[Sequence[Linear]], marks: Linear, memory: list[Tensor] | None
+    ) -> Tensor:
         """Each token's state two thirds of the way up, where topics match best, joined to its state at the top.
 
+        `linears` stand in for each layer's own, and `marks` embeds the tokens' marks.
         An empty `memory` is filled with each layer's keys and values. A filled one stands for the tokens that
         the batch begins with, which are then left out of the work and of the result.
         """
@@ -109,17 +121,16 @@ class Encoder:
         states = self._norm(self.embeddings[batch.ids[:, known:].cpu()].to(self.device), self._embedding_norm)
         attend = self._attention(batch.positions, batch.visible(), known)
         kept = []
-        for index, layer in enumerate(self.layers):
+        for index, (layer, (project, mix, widen, narrow)) in enumerate(zip(self.layers, linears, strict=True)):
             if index == self.frozen_layers:
-                states = states + adapter.marks(batch.marks[:, known:])
-            linear = partial(self._linear, layer, adapter.of_layer(index - self.frozen_layers))
-            joined = linear(0, states)
+                states = states + marks(batch.marks[:, known:])
+            joined = project(states)
             if memory is not None and known:
                 joined = torch.cat([memory[index], joined], 1)
             elif memory is not None:
                 memory.append(joined)
-            states = self._norm(states + linear(1, attend(joined, layer)), layer.norms[0])
-            states = self._norm(states + linear(3, functional.gelu(linear(2, states))), layer.norms[1])
+            states = self._norm(states + mix(attend(joined, layer)), layer.norms[0])
+            states = self._norm(states + narrow(functional.gelu(widen(states))), layer.norms[1])
             if index in (len(self.layers) * 2 // 3, len(self.layers) - 1):
                 kept.append(states)
         return torch.cat([kept[0], kept[-1]], -1) / 2
@@ -141,7 +152,8 @@ class Encoder:
         hidden = torch.where(visible[:, known:], 0.0, -1e9)[:, None]
 
         def attend(joined: Tensor, layer: Layer) -> Tensor:
-            query, key, value = joined.view(*joined.shape[:2], 3, self._heads, -1).permute(2, 0, 3, 1, 4).contiguous()
+            by_head = joined.view(*joined.shape[:2], 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+            query, key, value = by_head.to(self.dtype, memory_format=torch.contiguous_format, copy=True)
             query = query[:, :, known:]
             scores = (query @ key.mT).float() + (query @ layer.position_keys[..., first:last]).gather(-1, index)
             scores += (key @ layer.position_queries[..., first:last]).gather(-1, index.mT).mT
@@ -150,52 +162,7 @@ class Encoder:
 
         return attend
 
-    def _linear(self, layer: Layer, updates: list[Weights], index: int, inputs: Tensor) -> Tensor:
-        flat = inputs.to(self.dtype).flatten(0, 1)
-        outputs = functional.linear(flat, *layer.linears[index])
-        if updates:
-            down, up = updates[index]
-            outputs = outputs.addmm_(flat @ down.to(self.dtype), up.to(self.dtype), alpha=2)
-        return outputs.view(*inputs.shape[:2], -1)
-
-
-class Adapter(nn.Module):
-    """A low-rank update (LoRA) to every linear map of the upper layers, and an embedding of marks on tokens."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
-        shapes = [
-            (weight.shape, RANK * (2 if index == 0 else 1))
-            for layer in encoder.layers[encoder.frozen_layers :]
-            for index, (weight, _) in enumerate(layer.linears)
-        ]
-        self.down = nn.ParameterList(torch.randn(inputs, rank) * (3 * inputs) ** -0.5 for (_, inputs), rank in shapes)
-        self.up = nn.ParameterList(torch.zeros(rank, outputs) for (outputs, _), rank in shapes)
-        self.marks = nn.Embedding(MARKS, encoder.width, padding_idx=0)
-        self.marks.weight.data *= 0.1
-
-    def of_layer(self, index: int) -> list[Weights]:
-        """Counted from the first adapted layer. Those below it have no updates."""
-        return [(self.down[n], self.up[n]) for n in range(4 * index, 4 * index + 4) if index >= 0]
-
-
-class Adapted(nn.Module):
-    """What each reader's network starts from: the shared encoder, which is not saved with it, and its own adapter."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.adapter = Adapter(encoder)
-        self.dropout = nn.Dropout(0.1)
-
 
 @cache
 def shared_encoder(name: str, device: torch.device) -> Encoder:
     return Encoder(name, device)
-
-
-def head(encoder: Encoder, outputs: int) -> nn.Linear:
-    """A linear map from the encoder's states that starts out with no opinion."""
-    linear = nn.Linear(encoder.output_width, outputs)
-    nn.init.zeros_(linear.weight)
-    return linear

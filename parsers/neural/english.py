@@ -2,6 +2,8 @@
 
 import re
 
+from .encoder import Encoder
+
 _COMMON = (
     "the of and to that it for on with as at by from this be are is was were which what who whose where when why how "
     "than then more less most will would does do did has have if or but not my our their his her we you they there so "
@@ -26,7 +28,7 @@ _ENGLISH = set(_COMMON.split()) - {
 }
 
 
-def unreadable(text: str) -> str | None:
+def unreadable(text: str, encoder: Encoder) -> str | None:
     """Why the text is no English question, if that is plain at a glance."""
     words = re.findall(r"[^\W\d_]+", text.casefold())
     if not words:
@@ -37,6 +39,9 @@ def unreadable(text: str) -> str | None:
         word for word in words if word in _ENGLISH or word.endswith(("ing", "ness")) or re.search("ght|^wh|^th", word)
     ]
     shared = [word for word in words if word in _COMMON.split()]
-    if len(plain) < len(words) / 40 and len(shared) < len(words) / 8:
+    if len(plain) >= len(words) / 40 or len(shared) >= len(words) / 8:
+        return None
+    # Terse notes have few small words, but the encoder knows nearly all of their words whole.
+    if not shared or len(encoder.tokenize(" ".join(words)).ids) > 1.15 * len(words):
         return "this does not look like English, which is the only language that the parser reads"
     return None

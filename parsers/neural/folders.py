@@ -18,7 +18,8 @@ from .encoder import Encoder, shared_encoder
 
 Model = TypeVar("Model", bound=nn.Module)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has the same files. Its quasp models never saw a property's `lower` phrases, and are not shown them."""
 RECORD = "model.json"
 
 

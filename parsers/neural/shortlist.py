@@ -25,14 +25,18 @@ class Shortlist:
     def _ids(self, text: str) -> list[int]:
         return self._encoder.tokenize(text.casefold()).ids or [0]
 
-    def scores(self, text: str) -> Tensor:
-        """From 0 to 1 for each candidate."""
-        nearness = (self._vectors @ functional.normalize(self._encoder.embeddings[self._ids(text)].float()).T).amax(
-            1
-        ) ** 2
-        weighted = torch.stack([nearness * self._rarity, self._rarity], 1)
+    def nearness(self, text: str) -> Tensor:
+        """From 0 to 1 for each wording of each candidate, in order."""
+        words = functional.normalize(self._encoder.embeddings[self._ids(text)].float())
+        weighted = torch.stack([(self._vectors @ words.T).amax(1) ** 2 * self._rarity, self._rarity], 1)
         matched, possible = functional.embedding_bag(self._tokens, weighted, self._offsets, mode="sum").unbind(1)
-        return torch.zeros(self._count).scatter_reduce(0, self._owners, matched / (possible + 1), "amax")
+        return matched / (possible + 1)
+
+    def scores(self, nearness: Tensor) -> Tensor:
+        """That of each candidate's nearest wording."""
+        return torch.zeros(self._count).scatter_reduce(0, self._owners, nearness, "amax")
 
     def best(self, text: str, count: int) -> list[int]:
-        return list(range(self._count)) if self._count <= count else self.scores(text).topk(count).indices.tolist()
+        if self._count <= count:
+            return list(range(self._count))
+        return self.scores(self.nearness(text)).topk(count).indices.tolist()

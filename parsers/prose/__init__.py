@@ -18,7 +18,7 @@ class ProseParser:
         from ..neural.folders import open_model
         from .model import Network
 
-        self._network, _ = open_model(model, "prose", Network, device)
+        self._network = open_model(model, "prose", Network, device)[0].for_reading()
 
     def read_links(self, text: str, known: Theory, insist: bool) -> Theory:
         from .drafting import draft

@@ -8,7 +8,8 @@ from torch import Tensor
 
 from qrkit.reading import Span
 
-from ..neural.encoder import Adapted, Encoder, head
+from ..neural.adapters import Adapted, head
+from ..neural.encoder import Encoder
 from ..neural.packing import Packed, by_length, collate, group_means
 
 OUTSIDE, BEGINS, INSIDE = range(3)
@@ -65,7 +66,7 @@ class Network(Adapted):
 
     def forward(self, texts: Sequence[Text]) -> list[Output]:
         batch = collate([text.packed for text in texts], self.encoder.device)
-        states = self.dropout(self.encoder(batch, self.adapter))
+        states = self.dropout(self.encode(batch))
         tokens = self.of_token(states)
         probes = self.of_probe(group_means(states, batch.groups, max(text.probes for text in texts)))
         outputs = []

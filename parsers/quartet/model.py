@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from ..ccg.tokens import stem
-from ..neural.encoder import Adapted, Encoder, head
+from ..neural.adapters import Adapted, head
+from ..neural.encoder import Encoder
 from ..neural.packing import Packed
 
 LONGEST_EVENT = 160
@@ -36,6 +37,10 @@ class Judged(NamedTuple):
     exit: Tensor  # E S: and where it leaves
 
 
+def content_stems(text: str) -> set[str]:
+    return {stem(word) for word in _WORD.findall(text.casefold()) if word not in _FILLER}
+
+
 class Network(Adapted):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__(encoder)
@@ -52,7 +57,7 @@ class Network(Adapted):
         places = [packed.add(encoder.tokenize(f"{step}.").ids, len(packed.ids)) for step in steps]
         packed.add(encoder.tokenize(f"{given}.").ids if given else [], len(packed.ids), mark=_BACKGROUND)
         packed.add([encoder.end], len(packed.ids))
-        return Passage(packed, places, {stem(word) for word in _WORD.findall(" ".join([*steps, given]).casefold())})
+        return Passage(packed, places, content_stems(" ".join([*steps, given])))
 
     def with_events(self, passage: Passage, events: Sequence[str]) -> Packed:
         packed = copy.deepcopy(passage.packed)

@@ -17,6 +17,7 @@ from qrkit.theory import assemble
 
 from ..neural.packing import collate, group_means
 from .model import LONGEST_EVENT, Judged, Network, Passage
+from .steps import best_steps
 
 LONGEST_PASSAGE = 450
 KEPT_PASSAGES = 16
@@ -36,7 +37,7 @@ class _Encoded(NamedTuple):
 
 class Reader:
     def __init__(self, network: Network) -> None:
-        self._network = network
+        self._network = network.for_reading()
         self._encoded = lru_cache(KEPT_PASSAGES)(self._encode)
 
     def _encode(self, steps: tuple[str, ...], given: str) -> _Encoded:
@@ -47,7 +48,7 @@ class Reader:
             raise QrkitError(f"the passage has {length} tokens; the limit is {LONGEST_PASSAGE}, about 350 words")
         return _Encoded(
             passage,
-            network.encoder(collate([passage.packed], network.encoder.device), network.adapter, memory)[0],
+            network.encode(collate([passage.packed], network.encoder.device), memory)[0],
             memory,
         )
 
@@ -58,7 +59,7 @@ class Reader:
         for start in range(0, len(events), EVENTS_AT_ONCE):
             some = events[start : start + EVENTS_AT_ONCE]
             batch = collate([network.with_events(passage, some)], network.encoder.device)
-            states = network.encoder(batch, network.adapter, memory)
+            states = network.encode(batch, memory)
             found = network.judge(passage, text, group_means(states, batch.groups[:, len(text) :], len(some))[0])
             judged |= {event: Judged._make(field[row] for field in found) for row, event in enumerate(some)}
         return judged
@@ -81,13 +82,6 @@ def _as_an_event(events: Events) -> str:
     return events.effect
 
 
-def best_steps(cause: Judged, effect: Judged) -> tuple[int, int]:
-    """The likeliest entry and exit with the entry first. Each event has a view of both."""
-    scores = (cause.entry + effect.entry / 2)[:, None] + (cause.exit / 2 + effect.exit)[None, :]
-    scores = scores.masked_fill(torch.ones_like(scores, dtype=torch.bool).tril(-1), -torch.inf)
-    return divmod(int(scores.argmax()), len(scores))
-
-
 def _process(steps: Sequence[str], events: Events, cause: Judged, effect: Judged) -> Process:
     names = [f"step {number}" for number in range(1, len(steps) + 1)]
     used = [(name, text) for name, text in zip(names, steps, strict=True) if text]
@@ -101,7 +95,9 @@ def _process(steps: Sequence[str], events: Events, cause: Judged, effect: Judged
         )
 
     links = [link(before, after, True, text, after) for (before, _), (after, text) in pairwise(used)]
-    (entry, entry_text), (leaving, _) = (used[index] for index in best_steps(cause, effect))
+    (entry, entry_text), (leaving, _) = (
+        used[index] for index in best_steps([text for _, text in used], events[:2], cause, effect)
+    )
     agreement = float(torch.tanh(cause.helps / 2) * torch.tanh(effect.helps / 2))
     raises = bool(cause.raises_step > 0)
     if cause_fits := bool(cause.related > PERTURBATION_RELATED):

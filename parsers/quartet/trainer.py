@@ -58,7 +58,7 @@ def train(job: Training) -> None:
 
 def _loss(network: Network, targets: Sequence[_Target]) -> Tensor:
     batch = collate([target.packed for target in targets], network.encoder.device)
-    states = network.encoder(batch, network.adapter)
+    states = network.encode(batch)
     means = group_means(states, batch.groups, max(len(target.example.events) for target in targets))
     terms = [
         term

@@ -11,7 +11,7 @@ from .model import HIDDEN, Decoder, Evidence, steps_of
 from .productions import FIXED_ACTIONS, Bounds, Sketch, State
 
 WIDTH = 24
-MARGIN = 12.0
+MARGIN = 7.0
 
 
 class _Hypothesis(NamedTuple):
@@ -40,8 +40,9 @@ def search(decoder: Decoder, evidence: Evidence, bounds: Sequence[Bounds]) -> li
         for question, scored in candidates.items():
             merged: dict[State, _Hypothesis] = {}
             scored.sort(reverse=True)
+            best = max(scored[0][0], math.log(max(finished[question].values(), default=0) or 1e-300))
             for score, row, action in scored[:WIDTH]:
-                if score < scored[0][0] - MARGIN:
+                if score < best - MARGIN:
                     break
                 state = live[row].state.after(action, bounds[question])
                 if not state.stack:

@@ -4,15 +4,12 @@ Each property is a probe ("more friction, resistance, stickier") followed by one
 A slot sees the story, its probe and its own option, so it can say what that option claims of that property.
 """
 
-import random
 import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qrkit.names import spoken
 from qrkit.reading import Span
-from qrkit.statements import Property
 
 from ..layout import Layout
 from ..neural.encoder import Encoder
@@ -43,22 +40,6 @@ class Features(NamedTuple):
 
     def bounds(self, width: int) -> Bounds:
         return Bounds(len(self.slots), width, len(self.numbers), self.options or 2, self.options or UNLISTED_SLOTS)
-
-
-def probe_text(entry: Property, second: bool = False) -> str:
-    """With the first word of each list or, for a second look, the second."""
-    return ", ".join(
-        [f"more {spoken(entry.name)}", *entry.names[second : second + 1], *entry.higher[second : second + 1]]
-    )
-
-
-def sampled_probe(entry: Property, rng: random.Random) -> str:
-    """In training, word lists are sampled and often left out, so that a name alone is enough."""
-    name = spoken(entry.name)
-    if rng.random() < 0.3:
-        return f"more {rng.choice([name, name, *entry.names[:2]])}"
-    words = [rng.choice([listed[0], rng.choice(listed)]) for listed in (entry.names, entry.higher) if listed]
-    return ", ".join([f"more {name}", *words])
 
 
 def featurize(encoder: Encoder, text: str, layout: Layout, probes: Sequence[str], slots: int | None = None) -> Features:

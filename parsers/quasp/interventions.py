@@ -11,7 +11,7 @@ from qrkit.reading import Intervention, Unread
 
 from ..layout import Layout
 from .model import Evidence
-from .reader import NOTHING_MATCHES, Reader
+from .reader import NOTHING_MATCHES, Question, Reader
 from .readings import Prepared
 
 SURE = 3.0
@@ -20,11 +20,9 @@ _LISTING = re.compile(r",? and |, (?=\w+(?: \w+){0,3},? and )")
 
 @torch.inference_mode()
 def read_interventions(reader: Reader, questions: Sequence[str], theory: Theory) -> list[Intervention | Unread]:
-    prepared = [reader.prepare(text, theory, Layout(len(text)), slots=1) for text in questions]
-    found: dict[int, Intervention | Unread] = {
-        n: unread for n, unread in enumerate(prepared) if isinstance(unread, Unread)
-    }
-    for batch, evidence in reader.evidence(prepared):
+    checked = dict(enumerate(reader.question(text, theory, Layout(len(text))) for text in questions))
+    found: dict[int, Intervention | Unread] = {n: unread for n, unread in checked.items() if isinstance(unread, Unread)}
+    for batch, evidence in reader.evidence({n: q for n, q in checked.items() if isinstance(q, Question)}, slots=1):
         found |= {
             position: _intervention(question, evidence.of(row))
             for row, (position, question) in enumerate(batch.items())

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..neural.encoder import Adapted, Encoder, head
+from ..neural.adapters import Adapted, head
+from ..neural.encoder import Encoder
 from ..neural.packing import TEXT, collate, group_means, padded
 from .features import Features
 from .productions import (
@@ -45,8 +46,16 @@ class Evidence(NamedTuple):
     by_part: Tensor  # B 1+K HIDDEN: the whole question, then each option
     by_property: Tensor  # B P 1+K HIDDEN: the probe, then each of its slots
 
-    def of(self, question: int) -> "Evidence":
+    def of(self, question: int | slice) -> "Evidence":
         return Evidence._make(field[question] for field in self)
+
+    def about(self, told: int, asked: int) -> "Evidence":
+        """With every other property ruled out."""
+        index = torch.arange(self.told.shape[1], device=self.told.device)
+        return self._replace(
+            told=self.told.masked_fill(index != told, IMPOSSIBLE / 2),
+            asked_by=self.asked_by.masked_fill(index[:, None] != asked, IMPOSSIBLE / 2),
+        )
 
     def world_has_more(self) -> Tensor:
         """B P WORLDS. When both options are about one world, the second world is its opposite."""
@@ -159,7 +168,7 @@ class Network(Adapted):
     def forward(self, questions: Sequence[Features]) -> Evidence:
         device = self.encoder.device
         batch = collate([question.packed for question in questions], device)
-        states = self.dropout(self.encoder(batch, self.adapter))
+        states = self.dropout(self.encode(batch))
         count, rows = max(len(question.slots) for question in questions), torch.arange(len(questions), device=device)
         flat = [[[*slots, 0, 0, 0][:MOST_OPTIONS] for slots in question.slots] for question in questions]
         places = padded([[n for slots in question for n in slots] for question in flat], 0, device).view(

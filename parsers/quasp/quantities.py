@@ -16,7 +16,7 @@ _TENS = {
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _CURRENCIES = {"$": "dollars", "£": "pounds", "€": "euros"}
 _NUMBER = re.compile(
-    rf"""(?<![\w.])(?P<minus>minus\ |(?<![^\s(])[-−])?(?P<currency>[$£€])?
+    rf"""(?<![\w.])(?<!out\ of\ )(?P<minus>minus\ |(?<![^\s(])[-−])?(?P<currency>[$£€])?
     (?: (?P<digits>[0-9]{{1,3}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?|[0-9]{{1,15}}(?:\.[0-9]+)?)(?:/(?P<over>[1-9][0-9]?)\b)?
       | (?P<tens>{"|".join(_TENS)})(?:[-\ ](?P<ones>{"|".join(list(_SMALL)[1:10])}))?\b
       | (?P<small>{"|".join(_SMALL)})\b
@@ -25,7 +25,7 @@ _NUMBER = re.compile(
     )(?P<and_half>\ and\ a\ half)?(?:\ (?P<scale>{"|".join(_SCALES)})\b)?""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
-_FOLLOWING = re.compile(r"[ -]?((?:[^\W\d]|[%°/])+(?: (?:[^\W\d]|/)+){0,2})")
+_FOLLOWING = re.compile(r"[ -]?((?:[^\W\d]|[%°/])+(?: (?:[^\W\d]|/)+){0,3})")
 # Units to pint, but far more often just the next word.
 _NO_UNITS = {
     "a",
@@ -46,6 +46,7 @@ _NO_UNITS = {
     "and",
     "per",
     "into",
+    "out",
 }
 
 
@@ -54,7 +55,7 @@ class Number(NamedTuple):
     end: int
     magnitude: Decimal
     following: str
-    """Up to three words that may begin with its unit."""
+    """Up to four words that may begin with its unit."""
 
 
 def find_numbers(text: str) -> list[Number]:
@@ -76,8 +77,9 @@ def find_numbers(text: str) -> list[Number]:
 
 def _known_unit(number: Number) -> str:
     words = number.following.split()
-    if len(words) == 3 and words[1] in {"per", "a", "an"} and is_known(number.following):
-        return number.following
+    rate = " ".join(words[: 4 if words[2:3] in (["square"], ["cubic"]) else 3])
+    if len(words) > 2 and words[1] in {"per", "a", "an"} and is_known(rate):
+        return rate
     if words[:1] in (["degrees"], ["square"], ["cubic"], ["per"]) and words[1:2] and words[1] not in _NO_UNITS:
         return " ".join(words[:2]) if is_known(" ".join(words[:2])) else words[0]
     return words[0] if words and words[0] not in _NO_UNITS and is_known(words[0]) else ""

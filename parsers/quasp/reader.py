@@ -1,8 +1,10 @@
 """Reading questions with a trained network."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 
@@ -14,14 +16,16 @@ from ..neural import folders
 from ..neural.calibration import calibrated
 from ..neural.english import unreadable
 from ..neural.packing import by_length
-from ..per_theory import PerTheory
+from ..per_theory import PerTheory, joined
 from . import beam
 from .candidates import Candidates
-from .features import LONGEST_QUESTION, featurize, probe_text
-from .meanings import meanings
+from .features import LONGEST_QUESTION, featurize
+from .meanings import Meaning, meanings
 from .mentions import cue_phrase
 from .model import Evidence, Network
-from .productions import MOST_OPTIONS, PRODUCTIONS, Sketch
+from .priors import is_linked, weighed
+from .probes import Candidate
+from .productions import MOST_OPTIONS, PRODUCTIONS
 from .readings import Prepared, reading_of
 from .views import Understood, View, pooled
 
@@ -33,9 +37,15 @@ NOTHING_MATCHES = 1e-5
 _NO_COMPARISON = "this does not compare one property of the theory and ask about another"
 
 
+class Question(NamedTuple):
+    text: str
+    layout: Layout
+    candidates: list[Candidate]
+
+
 class Reader:
     def __init__(self, network: Network, record: folders.Record) -> None:
-        self.network, self.record = network.eval(), record
+        self.network, self.record = network.for_reading(), record
         self._candidates = PerTheory(lambda theory: Candidates(network.encoder, theory))
 
     @classmethod
@@ -45,16 +55,8 @@ class Reader:
             raise QrkitError(f"{folder} was trained for another grammar of logical forms")
         return cls(network, record)
 
-    def prepare(
-        self,
-        text: str,
-        theory: Theory,
-        layout: Layout,
-        slots: int | None = None,
-        probes: int | None = None,
-        second: bool = False,
-    ) -> Prepared | Unread:
-        if reason := unreadable(text):
+    def question(self, text: str, theory: Theory, layout: Layout) -> Question | Unread:
+        if reason := unreadable(text, self.network.encoder):
             return Unread(reason)
         if not theory.properties:
             return Unread("the theory has no properties")
@@ -64,48 +66,65 @@ class Reader:
             return Unread(
                 f"the question has {length} tokens; the parser reads up to {LONGEST_QUESTION}, about 300 words"
             )
-        layout = layout._replace(
-            options=tuple(sorted(layout.options, key=lambda span: text[slice(*span)].casefold(), reverse=second))
-        )
-        entries = [theory.properties[index] for index in self._candidates[theory](text)[:probes]]
-        features = featurize(
-            self.network.encoder, text, layout, [probe_text(entry, second) for entry in entries], slots
-        )
-        return Prepared(text, layout, [entry.name for entry in entries], features)
+        return Question(text, layout, self._candidates[theory](text))
 
-    def evidence(self, questions: Sequence[Prepared | Unread]) -> Iterator[tuple[dict[int, Prepared], Evidence]]:
-        """Batches of the questions that can be read, by position, with what the encoder finds in them."""
-        ready = [(position, question) for position, question in enumerate(questions) if isinstance(question, Prepared)]
+    def evidence(
+        self, questions: Mapping[int, Question], slots: int | None = None, second: bool = False
+    ) -> Iterator[tuple[dict[int, Prepared], Evidence]]:
+        """Batches of the questions, under their keys, with what the encoder finds in them."""
+        ready = [(key, self._prepared(question, slots, second)) for key, question in questions.items()]
         for indexes in by_length([len(question.features.packed.ids) for _, question in ready]):
             batch = dict(ready[index] for index in indexes)
             yield batch, self.network([question.features for question in batch.values()])
 
-    @torch.inference_mode()
-    def understand(self, questions: Sequence[str], theory: Theory) -> list[Understood]:
-        """Effort follows doubt: a few likely properties, then all, then a second look with the question put another way."""
-        few = FIRST_TRY if len(theory.properties) >= 2 * FIRST_TRY else None
-        everything = range(len(questions))
-        views = self._views(questions, everything, theory, few)
-        unsettled = [n for n in everything if few and views[n].readings and pooled([views[n]]).factors[0] < SETTLED]
-        views |= self._views(questions, unsettled, theory, None)
-        doubtful = [n for n in everything if views[n].readings and math.prod(pooled([views[n]]).factors) < SURE]
-        second = self._views(questions, [n for n in doubtful if n not in unsettled], theory, few, second=True)
-        second |= self._views(questions, [n for n in doubtful if n in unsettled], theory, None, second=True)
-        return [self._calibrated([views[n], *([second[n]] if n in second else [])]) for n in everything]
+    def _prepared(self, question: Question, slots: int | None, second: bool) -> Prepared:
+        text, layout, candidates = question
+        options = sorted(layout.options, key=lambda span: text[slice(*span)].casefold(), reverse=second)
+        layout = layout._replace(options=tuple(options))
+        probes = [candidate.probe(second, with_lower=self.record.format_version > 1) for candidate in candidates]
+        features = featurize(self.network.encoder, text, layout, probes, slots)
+        return Prepared(text, layout, [candidate.entry.name for candidate in candidates], features)
 
-    def _views(
-        self, questions: Sequence[str], chosen: Sequence[int], theory: Theory, probes: int | None, second: bool = False
-    ) -> dict[int, View]:
-        prepared = [
-            self.prepare(questions[n], theory, find_options(questions[n]), None, probes, second) for n in chosen
+    @torch.inference_mode()
+    def understand(self, texts: Sequence[str], theory: Theory) -> list[Understood]:
+        """Effort follows doubt: a few likely properties, then all, then a second look with the question put another way."""
+        checked = [self.question(text, theory, find_options(text)) for text in texts]
+        questions = {n: question for n, question in enumerate(checked) if isinstance(question, Question)}
+        few = FIRST_TRY if len(theory.properties) >= 2 * FIRST_TRY else None
+        views = self._views({n: q._replace(candidates=q.candidates[:few]) for n, q in questions.items()}, theory)
+        unsettled = [n for n, view in views.items() if few and view.readings and pooled([view]).factors[0] < SETTLED]
+        views |= self._views({n: questions[n] for n in unsettled}, theory)
+        doubtful = [n for n, view in views.items() if view.readings and math.prod(pooled([view]).factors) < SURE]
+        second = self._views({n: _narrowed(questions[n], views[n]) for n in doubtful}, theory, second=True)
+        return [
+            Understood(question)
+            if isinstance(question, Unread)
+            else self._calibrated([look[n] for look in (views, second) if n in look])
+            for n, question in enumerate(checked)
         ]
-        views = {n: View(unread, 0) for n, unread in zip(chosen, prepared, strict=True) if isinstance(unread, Unread)}
-        for batch, evidence in self.evidence(prepared):
+
+    def _views(self, questions: Mapping[int, Question], theory: Theory, second: bool = False) -> dict[int, View]:
+        views = {}
+        for batch, evidence in self.evidence(questions, second=second):
             bounds = [question.features.bounds(evidence.told.shape[1]) for question in batch.values()]
             sketches = beam.search(self.network.decoder, evidence, bounds)
-            for row, (position, question) in enumerate(batch.items()):
-                views[chosen[position]] = _view(question, evidence.of(row), sketches[row])
+            for row, (key, question) in enumerate(batch.items()):
+                found = meanings(sketches[row], listed=bool(question.layout.options))[:MOST_READINGS]
+                if not any(is_linked(meaning.sketch, question.names, theory) for meaning in found):
+                    found += self._linked_meanings(question, evidence.of(slice(row, row + 1)), theory)
+                views[key] = _view(question, evidence.of(row), weighed(found, question.names, theory))
         return views
+
+    def _linked_meanings(self, question: Prepared, evidence: Evidence, theory: Theory) -> list[Meaning]:
+        """The likeliest reading about two linked properties, however unlikely, for a caller who accepts any guess."""
+        names, (told,), (asked,) = question.names, evidence.told.softmax(1).tolist(), evidence.asked.softmax(1).tolist()
+        pairs = [(a, b) for a, b in permutations(range(len(names)), 2) if joined(theory, names[a], names[b])]
+        if not pairs:
+            return []
+        a, b = max(pairs, key=lambda pair: told[pair[0]] * asked[pair[1]])
+        [sketches] = beam.search(self.network.decoder, evidence.about(a, b), [question.features.bounds(len(told))])
+        found = meanings(sketches, listed=bool(question.layout.options))[:1]
+        return [Meaning(sketch, probability * told[a] * asked[b]) for sketch, probability in found]
 
     def _calibrated(self, views: list[View]) -> Understood:
         if not views[0].readings:
@@ -119,10 +138,17 @@ class Reader:
         )
 
 
-def _view(question: Prepared, evidence: Evidence, sketches: dict[Sketch, float]) -> View:
+def _narrowed(question: Question, view: View) -> Question:
+    """With only the properties that a first look found."""
+    found = {atom.property for reading in view.readings for atom in reading.form.atoms()}
+    return question._replace(
+        candidates=[candidate for candidate in question.candidates if candidate.entry.name in found]
+    )
+
+
+def _view(question: Prepared, evidence: Evidence, found: Sequence[Meaning]) -> View:
     matches = [float(scores.max().sigmoid()) for scores in (evidence.told, evidence.asked)]
     cues = evidence.cue[:, matches.index(min(matches))].sigmoid().tolist()
     unmatched = cue_phrase(question.text, question.features.spans, cues) if min(matches) < 0.5 else None
-    found = meanings(sketches, listed=bool(question.layout.options))[:MOST_READINGS]
     readings = [reading_of(question, evidence, meaning.sketch, meaning.probability, unmatched) for meaning in found]
     return View(readings or Unread(_NO_COMPARISON, unmatched), math.prod(matches))

@@ -11,9 +11,9 @@ from qrkit.reading import Span
 
 from ..neural.encoder import Encoder
 from ..neural.spans import tokens_within
-from ..per_theory import joined
+from .candidates import Candidates
 from .examples import Example
-from .features import LONGEST_QUESTION, Features, featurize, sampled_probe
+from .features import LONGEST_QUESTION, Features, featurize
 from .productions import MOST_OPTIONS, WORLDS, Claim, Sketch, derivation
 from .quantities import Number
 
@@ -35,13 +35,16 @@ class Target(NamedTuple):
     cues: list[list[int] | None]
 
 
-def target_of(example: Example, encoder: Encoder, without: Sequence[str], rng: random.Random) -> Target | None:
+def target_of(
+    example: Example, encoder: Encoder, candidates: Candidates, without: Sequence[str], rng: random.Random
+) -> Target | None:
     """None if the decoder cannot emit the example's form."""
-    names = _sampled_properties(example, without, rng)
     text, layout = example.laid_out()
+    ranked = {candidate.entry.name: candidate for candidate in candidates(text, len(example.theory.properties))}
+    names = _sampled_properties(example, [name for name in ranked if name not in without], rng)
     if not names or len(layout.options) > MOST_OPTIONS:
         return None
-    probes = [sampled_probe(example.theory.by_name[name], rng) for name in names]
+    probes = [ranked[name].sampled_probe(rng) for name in names]
     features = featurize(encoder, text, layout, probes, 1 if example.kind == "whatif" else None)
     places = _mention_places(text, example.mentions)
     sketches, mentions = [], [UNLABELLED] * len(features.spans)
@@ -64,11 +67,11 @@ def target_of(example: Example, encoder: Encoder, without: Sequence[str], rng: r
     return Target(features, example.kind, sketches, len(example.forms) == 1, pushed, watched, mentions, cues)
 
 
-def _sampled_properties(example: Example, without: Sequence[str], rng: random.Random) -> list[str]:
-    """The right properties and a few wrong ones, mostly from the same part of the theory."""
-    right, theory = example.properties(), example.theory
-    others = [name for name in theory.by_name if name not in right and name not in without]
-    others.sort(key=lambda name: rng.random() - 0.4 * bool(right and joined(theory, name, right[0])))
+def _sampled_properties(example: Example, ranked: Sequence[str], rng: random.Random) -> list[str]:
+    """The right properties and a few wrong ones, mostly those whose words come nearest to the question's."""
+    right = example.properties()
+    drawn = {name: (1 + rank) * rng.expovariate(1) for rank, name in enumerate(n for n in ranked if n not in right)}
+    others = sorted(drawn, key=drawn.__getitem__)
     wrong = {"none": 8, "whatif": WRONG_PROBES + 1}.get(example.kind, WRONG_PROBES - (len(example.options) > 2))
     return right + others[:wrong]
 

@@ -4,7 +4,7 @@ import logging
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from functools import partial
+from functools import cache, partial
 
 from qrkit import QrkitError, Theory
 from qrkit.answers import answer_reading
@@ -15,6 +15,7 @@ from qrkit.reading import Training
 from qrkit.rows import Row
 
 from ..neural import calibration, training
+from .candidates import Candidates
 from .examples import Example, read_examples
 from .generated import generate
 from .losses import loss_of
@@ -38,11 +39,11 @@ def train(job: Training) -> None:
     settings = {"epochs": epochs, "learning_rate": job.learning_rate or LEARNING_RATE, "generated": generated}
     network, record = training.begin(job, "quasp", Network, settings)
     encoder = network.encoder
+    candidates = cache(partial(Candidates, encoder))
     rng, batches = random.Random(job.seed), []
     for _ in range(epochs):
-        made = [
-            target_of(varied(e, rng), encoder, job.without, rng) for e in _epoch(examples, generated, job.without, rng)
-        ]
+        varieties = (varied(example, rng) for example in _epoch(examples, generated, job.without, rng))
+        made = [target_of(e, encoder, candidates(e.theory), job.without, rng) for e in varieties]
         targets = [target for target in made if target]
         batches += training.shuffled_batches(targets, lambda target: len(target.features.packed.ids), BATCH, rng)
     if not batches:

@@ -6,10 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from qrkit import Reading
-from qrkit.form_scoring import meaning_of
-
-# A reading that asks about the property that it was told of is always answerable, and seldom what was meant.
-SELF_COMPARISON = 0.05
+from qrkit.form_meaning import meaning_of
 
 
 class View(NamedTuple):
@@ -33,11 +30,10 @@ def pooled(views: Sequence[View]) -> Understood:
     alike: dict[Hashable, list[Reading]] = defaultdict(list)
     for reading in (reading for view in views for reading in view.readings):
         alike[reading.kind, *map(frozenset, meaning_of(reading.form))].append(reading)
-    weighted = []
-    for same in alike.values():
-        best = max(same, key=lambda reading: reading.confidence)
-        told, asked, *_ = _properties(best)
-        weighted.append((sum(reading.confidence for reading in same) * (SELF_COMPARISON if told == asked else 1), best))
+    weighted = [
+        (sum(reading.confidence for reading in same), max(same, key=lambda reading: reading.confidence))
+        for same in alike.values()
+    ]
     total = sum(weight for weight, _ in weighted) or 1
     weighted.sort(key=lambda pair: -pair[0])
     readings = [reading.model_copy(update={"confidence": weight / total}) for weight, reading in weighted]
