@@ -47,7 +47,7 @@ def names_only(pipeline: Pipeline) -> None:
 
 
 def unseen_properties(pipeline: Pipeline) -> None:
-    """QuaRel's questions on eight properties. Pass the first-stage model, which was trained on none of them."""
+    """QuaRel's questions on eight properties. Pass build/quasp-unseen, which was trained on none of them."""
     quarel = Theory.load("quarel")
     labelled = [row for split in ("train", "dev") for row in rows.read_rows(DATA / f"quarel/{split}.jsonl")]
     about = [

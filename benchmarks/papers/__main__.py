@@ -1,6 +1,8 @@
 """python -m benchmarks.papers"""
 
 import json
+import resource
+import shlex
 import sys
 import tempfile
 import time
@@ -19,7 +21,7 @@ from qrkit.cli.flags import Device, DeviceName, Json
 from qrkit.errors import unknown
 
 from ..measure import DATA
-from .setup import Setup
+from .setup import QUESTIONS, Setup
 
 # Each system's module and function, and the accuracy that its paper gives on the test split.
 SYSTEMS: dict[str, tuple[str, float | None]] = {
@@ -48,6 +50,8 @@ def main(
     data: Annotated[Path, typer.Option(help="The datasets' folder.")] = DATA,
     seed: int = 0,
     device: Device = DeviceName.auto,
+    encoder: Annotated[str | None, typer.Option(help="A smaller model to stand in for BERT and RoBERTa.")] = None,
+    questions: Annotated[int, typer.Option(min=8, help="To train each of QUARTET's systems on.")] = QUESTIONS,
     smoke: Annotated[
         bool, typer.Option("--smoke", help="A small slice and small encoders; its figures mean nothing.")
     ] = False,
@@ -61,13 +65,14 @@ def main(
     for name in names:
         if name not in SYSTEMS:
             raise QrkitError(f"{unknown('system', name, SYSTEMS)}\nThe systems are {', '.join(SYSTEMS)}")
+    torch.set_flush_denormal(True)  # an LSTM's tiny gradients are otherwise very slow
     with _prepared(data) as folder:
         for name in names:
             (module, function), published = SYSTEMS[name][0].split("."), SYSTEMS[name][1]
             torch.manual_seed(seed)
             started = time.perf_counter()
             figures = getattr(import_module(f"{__package__}.{module}"), function)(
-                Setup(folder, seed, find_device(device.value), smoke)
+                Setup(folder, seed, find_device(device.value), smoke, encoder, questions)
             )
             minutes = round((time.perf_counter() - started) / 60, 1)
             result = {
@@ -75,8 +80,10 @@ def main(
                 **figures,
                 "published": published,
                 "minutes": minutes,
+                "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
                 "seed": seed,
                 "smoke": smoke,
+                "command": shlex.join(["python", "-m", __package__, *sys.argv[1:]]),
             }
             if not smoke:
                 record.parent.mkdir(parents=True, exist_ok=True)

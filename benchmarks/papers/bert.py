@@ -1,12 +1,13 @@
 """What QUARTET's BERT systems share: reading steps and a question, training, and scoring."""
 
+import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
 from qrkit.parsers.neural.devices import matrix_format
 from qrkit.parsers.neural.packing import padded
-from qrkit.parsers.neural.training import descend
+from qrkit.parsers.neural.training import descend, shuffled_batches
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
@@ -20,9 +21,9 @@ BERT, ROBERTA, SMALL = (
     "FacebookAI/roberta-base",
     "sentence-transformers/all-MiniLM-L6-v2",
 )
-# Sized for 45 minutes on two cores; the paper had all of WIQA's training set. The rate is raised from its 1e-5 to match.
-QUESTIONS = 5000
-RATE, HEAD_RATE = 3e-5, 3e-4
+# The rate is for a base model, and above the paper's 1e-5 because there are far fewer steps. Narrower models take more.
+RATE, BASE_WIDTH = 3e-5, 768
+HEAD_RATE = 3e-4
 BATCH = 8
 
 
@@ -37,7 +38,7 @@ class Read(NamedTuple):
 class Reader(nn.Module):
     def __init__(self, setup: Setup, name: str = BERT) -> None:
         super().__init__()
-        name = SMALL if setup.smoke else name
+        name = setup.encoder or (SMALL if setup.smoke else name)
         self.tokenizer, self.pretrained = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
         self.pretrained.get_input_embeddings().requires_grad_(False)
         self.width, self.dropout = 2 * self.pretrained.config.hidden_size, nn.Dropout(0.2)
@@ -65,10 +66,16 @@ def labels(questions: Sequence[Question], field: str, like: Tensor) -> Tensor:
     return torch.tensor([getattr(question, field) for question in questions], device=like.device)
 
 
-def train_and_score(setup: Setup, build: Callable[[], nn.Module], groups: int = QUESTIONS) -> Figures:
-    model, generated = build().to(setup.device), wiqa.generate(setup, setup.amount(groups, 2 * BATCH))
-    batches = [generated[start : start + BATCH] for start in range(0, len(generated), BATCH)]
-    descend(model, batches, model.loss, lambda name: RATE if ".pretrained." in name else HEAD_RATE, setup.seed)
+def train_and_score(setup: Setup, build: Callable[[], nn.Module], share: float = 1) -> Figures:
+    model, generated = (
+        build().to(setup.device),
+        wiqa.generate(setup, setup.amount(int(share * setup.questions), 2 * BATCH)),
+    )
+    batches = shuffled_batches(
+        generated, lambda group: len(" ".join(group[0].steps).split()), BATCH, random.Random(setup.seed)
+    )
+    rate = RATE * (BASE_WIDTH / model.reader.pretrained.config.hidden_size) ** 2
+    descend(model, batches, model.loss, lambda name: rate if ".pretrained." in name else HEAD_RATE, setup.seed)
     rows, asked = wiqa.dev(setup)
     questions = [*map(wiqa.unlabelled, asked)]
     with torch.inference_mode():
@@ -76,5 +83,6 @@ def train_and_score(setup: Setup, build: Callable[[], nn.Module], groups: int = 
             result for start in range(0, len(questions), 16) for result in model.predict(questions[start : start + 16])
         ]
     return wiqa.figures(rows, results) | {
-        "substitute": f"{len(generated):,} regenerated questions; model-labelled steps"
+        "encoder": model.reader.pretrained.name_or_path,
+        "substitute": f"{len(generated):,} regenerated questions; model-labelled steps",
     }

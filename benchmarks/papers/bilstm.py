@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from qrkit.rows import Row
-
 from . import lstm, quarel
 from .setup import Figures, Setup
 
@@ -17,19 +15,20 @@ class Classifier(nn.Module):
         self.encoder = lstm.Encoder(device, layers=2)
         self.choose = nn.Linear(2 * lstm.HIDDEN, 2)
 
-    def forward(self, rows: Sequence[Row]) -> Tensor:
-        states, present = self.encoder([quarel.words(row.question()) for row in rows])
+    def forward(self, questions: Sequence[list[str]]) -> Tensor:
+        states, present = self.encoder(questions)
         return self.choose(states.masked_fill(~present[..., None], -1).amax(1))
 
-    def loss(self, rows: Sequence[Row]) -> Tensor:
-        logits = self(rows)
-        return nn.functional.cross_entropy(
-            logits, torch.tensor([row.fields["answer_index"] for row in rows], device=logits.device)
-        )
+    def loss(self, items: Sequence[tuple[list[str], int]]) -> Tensor:
+        questions, answers = zip(*items, strict=True)
+        logits = self(questions)
+        return nn.functional.cross_entropy(logits, torch.tensor(answers, device=logits.device))
 
 
 def run(setup: Setup) -> Figures:
     model, rows = Classifier(setup.device), setup.rows("quarel/dev.jsonl")
-    lstm.train(model, setup.rows("quarel/train.jsonl"), model.loss, setup, epochs=10)
+    items = [(quarel.words(row.question()), row.fields["answer_index"]) for row in setup.rows("quarel/train.jsonl")]
+    lstm.train(model, items, model.loss, setup, epochs=10)
     with torch.no_grad():
-        return quarel.of_choices(rows, model(rows).argmax(1).tolist()) | {"substitute": lstm.SUBSTITUTE}
+        choices = [int(model([quarel.words(row.question())]).argmax()) for row in rows]
+    return quarel.of_choices(rows, choices) | {"substitute": lstm.SUBSTITUTE}

@@ -59,4 +59,4 @@ def plain(setup: Setup) -> Figures:
 
 def augmented(setup: Setup) -> Figures:
     """Each question brings about one more with it, so half as many fit in the time."""
-    return bert.train_and_score(setup, lambda: Consistent(setup, bert.ROBERTA), bert.QUESTIONS // 2)
+    return bert.train_and_score(setup, lambda: Consistent(setup, bert.ROBERTA), share=0.5)

@@ -6,19 +6,21 @@ from functools import cache
 from typing import TypeVar
 
 import torch
-from qrkit.parsers.neural.training import descend
+from qrkit.parsers.neural.training import descend, shuffled_batches
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
 from .setup import Setup
 
-Item = TypeVar("Item")
+Item = TypeVar("Item", bound=tuple[list[str], object])
 
 VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
 SUBSTITUTE = "frozen MiniLM word vectors and states for GloVe and ELMo; model-labelled logical forms"
 STATIC = 384
 HIDDEN = 128
+BATCH = 16
+RATE = 3e-3
 
 
 class Vectors:
@@ -50,19 +52,20 @@ class Encoder(nn.Module):
         super().__init__()
         self.vectors = vectors_on(device)
         self.dropout = nn.Dropout(0.3)
-        self.lstm = nn.LSTM(2 * STATIC, HIDDEN, layers, bidirectional=True)
+        self.lstm = nn.LSTM(2 * STATIC, HIDDEN, layers, bidirectional=True, batch_first=True)
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> tuple[Tensor, Tensor]:
         """Padded states, and which of them are words."""
-        packed = pack_sequence([self.dropout(self.vectors(words)) for words in sentences], enforce_sorted=False)
-        states, lengths = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
-        return self.dropout(states), (torch.arange(states.shape[1]) < lengths[:, None]).to(states.device)
+        # Packed sequences are many times slower on a CPU. Batches are of like length, so there is little padding.
+        states, _ = self.lstm(self.dropout(pad_sequence([*map(self.vectors, sentences)], batch_first=True)))
+        lengths = torch.tensor([*map(len, sentences)], device=states.device)
+        return self.dropout(states), torch.arange(states.shape[1], device=states.device) < lengths[:, None]
 
 
 def train(
     model: nn.Module, items: Sequence[Item], loss_of: Callable[[list[Item]], Tensor], setup: Setup, epochs: int
 ) -> None:
-    rng = random.Random(setup.seed)
-    orders = [rng.sample(items, len(items)) for _ in range(setup.amount(epochs))]
-    batches = [order[start : start + 16] for order in orders for start in range(0, len(order), 16)]
-    descend(model.to(setup.device), batches, loss_of, lambda _: 3e-3, setup.seed)
+    """Each item is a sentence's words and its label."""
+    rng, epochs = random.Random(setup.seed), setup.amount(epochs)
+    batches = [batch for _ in range(epochs) for batch in shuffled_batches(items, lambda item: len(item[0]), BATCH, rng)]
+    descend(model.to(setup.device), batches, loss_of, lambda _: RATE, setup.seed)

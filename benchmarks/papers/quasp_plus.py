@@ -110,5 +110,5 @@ def prepared(setup: Setup, examples: Sequence[Example]) -> tuple[Tagger, list[Sa
 
 def run(setup: Setup) -> Figures:
     (tagger, samples), model = prepared(setup, quarel.examples(setup)), Seq2Seq(setup.device)
-    lstm.train(model, samples, model.loss, setup, epochs=20)
+    lstm.train(model, samples, model.loss, setup, epochs=15)
     return quarel.of_parser(setup, LstmParser(model, tagger.delexicalised)) | {"substitute": lstm.SUBSTITUTE}

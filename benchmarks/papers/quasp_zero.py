@@ -52,7 +52,7 @@ def run(setup: Setup) -> Figures:
         setup, [example for example in quarel.examples(setup) if not UNSEEN & set(example.properties())]
     )
     model = Linker(setup.device)
-    lstm.train(model, samples, model.loss, setup, epochs=20)
+    lstm.train(model, samples, model.loss, setup, epochs=15)
     rows = [
         row
         for split in ("train", "dev")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -48,6 +49,19 @@ def _form(sketch: Sketch) -> LogicalForm:
     return LogicalForm(setup=setup, options=tuple(options))
 
 
+@cache
+def _allowed(state: State | None) -> Tensor:
+    """A finished path, which only pads its batch, has one action."""
+    return torch.zeros(ACTIONS, dtype=torch.bool).index_fill(
+        0, torch.tensor(state.allowed(BOUNDS) if state else [0], dtype=torch.long), True
+    )
+
+
+@cache
+def _derivation(form: LogicalForm) -> list[tuple[State, int]] | None:
+    return derivation(_sketch(form), BOUNDS)
+
+
 class Seq2Seq(nn.Module):
     """Properties are outputs like any other, so it knows only those that it was trained on."""
 
@@ -69,14 +83,12 @@ class Seq2Seq(nn.Module):
         """The log-probabilities of each row's next action. `memory` is the LSTM's two states and the last attention."""
         words, present, *links = encoded
         hidden, cell = self.cell(torch.cat([self.action(previous), memory[2]], 1), (memory[0], memory[1]))
-        attention = (words @ self.query(hidden)[..., None]).masked_fill(~present[..., None], -1e4).softmax(1)
-        attended = (attention * words).sum(1)
+        attention = (self.query(hidden)[:, None] @ words.mT).masked_fill(~present[:, None], -1e4).softmax(2)
+        attended = (attention @ words)[:, 0]
         scores = self.output(torch.cat([hidden, attended], 1))
         if links:
-            scores = torch.cat([scores[:, :FIXED_ACTIONS], (attention * links[0]).sum(1)], 1)
-        allowed = torch.zeros_like(scores, dtype=torch.bool)
-        for row, state in enumerate(states):
-            allowed[row, state.allowed(BOUNDS) if state else 0] = True
+            scores = torch.cat([scores[:, :FIXED_ACTIONS], (attention @ links[0])[:, 0]], 1)
+        allowed = torch.stack([*map(_allowed, states)]).to(scores.device)
         return scores.masked_fill(~allowed, -1e4).log_softmax(1), [hidden, cell, attended]
 
     def begin(self, sentences: Sequence[Sequence[str]]) -> tuple[list[Tensor], list[Tensor]]:
@@ -90,10 +102,7 @@ class Seq2Seq(nn.Module):
 
     def loss(self, samples: Sequence[Sample]) -> Tensor:
         paths = [
-            (row, steps)
-            for row, sample in enumerate(samples)
-            for form in sample.forms
-            if (steps := derivation(_sketch(form), BOUNDS))
+            (row, steps) for row, sample in enumerate(samples) for form in sample.forms if (steps := _derivation(form))
         ]
         rows = [row for row, _ in paths]
         encoded, memory = (
@@ -153,5 +162,5 @@ def run(setup: Setup) -> Figures:
         Sample(quarel.words(e.laid_out()[0]), [e.forms[0], e.forms[0].renamed(SWAP)]) for e in quarel.examples(setup)
     ]
     model = Seq2Seq(setup.device)
-    lstm.train(model, samples, model.loss, setup, epochs=20)
+    lstm.train(model, samples, model.loss, setup, epochs=15)
     return quarel.of_parser(setup, LstmParser(model)) | {"substitute": lstm.SUBSTITUTE}

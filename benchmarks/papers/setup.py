@@ -11,6 +11,8 @@ from qrkit.rows import Row, read_rows
 
 Figures = dict[str, object]
 SMOKE_ROWS = 24
+# The paper had all of WIQA's training set. BERT gets through this many in about half an hour on two cores.
+QUESTIONS = 5000
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,11 @@ class Setup:
     data: Path
     seed: int
     device: torch.device
-    smoke: bool
+    smoke: bool = False
+    encoder: str | None = None
+    """Stands in for BERT and RoBERTa."""
+    questions: int = QUESTIONS
+    """To train each of QUARTET's systems on."""
 
     def path(self, name: str) -> Path:
         if not (self.data / name).is_file():
