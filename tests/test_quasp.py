@@ -10,10 +10,11 @@ from qrkit.parsers.layout import find_options
 from qrkit.parsers.neural import DEFAULT_ENCODER
 from qrkit.parsers.neural.encoder import shared_encoder
 from qrkit.parsers.quasp.candidates import Candidates
-from qrkit.parsers.quasp.quantities import find_numbers, with_units
+from qrkit.parsers.quasp.quantities import find_numbers, in_words, with_units
 from qrkit.parsers.quasp.reader import Reader
 
 from qrkit import QrkitError, Reasoner, Theory
+from qrkit.form_reader import parse_form
 
 STORY = "A puck glides much farther on the ice than on the gravel path. "
 WEIGHTS = ROOT / "parsers/quasp/weights"
@@ -149,6 +150,29 @@ def test_a_theory_of_thousands():
 )
 def test_quantities(text, expected):
     assert [str(quantity) for quantity in with_units(find_numbers(text))] == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        (("85 cm", "1.1 m"), ("low", "high")),
+        (("9", "2"), ("high", "low")),
+        *((same, same) for same in [("12 inches", "1 foot"), ("3 kg", "2 m"), ("3 laps", "2 m"), ("high", "low")]),
+    ],
+)
+def test_quantities_are_put_in_words_only_when_they_have_an_order(values, words):
+    form = "qval(distance, {}, world1), qval(distance, {}, world2) -> qrel(speed, higher, world1) ; qrel(speed, higher, world2)"
+    assert str(in_words(parse_form(form.format(*values)))) == form.format(*words)
+
+
+def test_readings_keep_the_numbers_and_share_one_probability():
+    question = (
+        "The red cart goes at 12 mph and the blue cart at 5 mph. Which goes farther? (A) the red cart (B) the blue cart"
+    )
+    [(readings, _)] = Reader.load(None, "cpu").understand([question], Theory.load("quarel"))
+    assert [str(atom.value) for atom in readings[0].form.setup] == ["12 mph", "5 mph"]
+    assert readings[0].confidence > 0.8
+    assert sum(reading.confidence for reading in readings) <= 1 + 1e-9
 
 
 def test_without_the_encoder_the_default_falls_back(cli, tmp_path):

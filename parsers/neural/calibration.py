@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 
 UNCALIBRATED = (1.0, 0.0)
-_PRIOR = 0.5
+_PRIOR = 2
 
 
 def _log_odds(probability: float) -> float:

@@ -13,7 +13,7 @@ class QuaspParser:
     """Neural. Reads questions as people write them, about any theory."""
 
     priority = 10
-    min_confidence = 0.55
+    min_confidence = 0.6
     missing = staticmethod(missing_packages)
 
     def __init__(self, model: Path | None = None, device: str = "auto") -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from qrkit.engine.units import is_known
-from qrkit.forms import Quantity
+from qrkit import QrkitError
+from qrkit.engine.units import is_known, positions
+from qrkit.forms import LogicalForm, Quantity, Qval
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _SMALL = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
@@ -94,3 +95,20 @@ def with_units(numbers: Sequence[Number]) -> list[Quantity]:
     # "5 miles per hour" and then "3 miles", or "20 degrees Celsius" and then "30 degrees".
     units = [shared if shared.startswith(f"{unit} ") or not unit else unit for unit in units]
     return [Quantity(magnitude=number.magnitude, unit=unit) for number, unit in zip(numbers, units, strict=True)]
+
+
+def in_words(form: LogicalForm) -> LogicalForm:
+    """With "high" and "low" for a setup of two quantities that can be ordered. Any other form is returned as it is."""
+    told = [(atom, atom.value) for atom in form.setup if isinstance(atom, Qval) and isinstance(atom.value, Quantity)]
+    if len(form.setup) != 2 or len(told) != 2 or told[0][0].property != told[1][0].property:
+        return form
+    try:
+        placed = positions(told[0][0].property, (quantity for _, quantity in told))
+    except QrkitError:
+        return form
+    (scale, size), (other_scale, other_size) = (placed[quantity] for _, quantity in told)
+    if scale != other_scale or size == other_size:
+        return form
+    words = ("high", "low") if size > other_size else ("low", "high")
+    setup = tuple(atom.model_copy(update={"value": word}) for (atom, _), word in zip(told, words, strict=True))
+    return form.model_copy(update={"setup": setup})

@@ -132,9 +132,12 @@ class Reader:
         readings, factors = pooled(views)
         if max(view.matches for view in views) < NOTHING_MATCHES:
             return Understood(Unread(_NO_COMPARISON, readings[0].unmatched))
-        scale = calibrated(factors, self.record.fitted.get("confidence")) / (readings[0].confidence or 1)
+        sure, raw = calibrated(factors, self.record.fitted.get("confidence")), readings[0].confidence
+        # The others keep their order, and share no more than the best one leaves.
+        scale = min(sure / (raw or 1), (1 - sure) / (1 - raw or 1))
+        confidences = [sure, *(reading.confidence * scale for reading in readings[1:])]
         return Understood(
-            [r.model_copy(update={"confidence": min(1.0, r.confidence * scale)}) for r in readings], factors
+            [r.model_copy(update={"confidence": c}) for r, c in zip(readings, confidences, strict=True)], factors
         )
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from qrkit import Reading
 from qrkit.form_meaning import meaning_of
 
+from .quantities import in_words
+
 
 class View(NamedTuple):
     readings: Sequence[Reading]
@@ -26,14 +28,16 @@ def _properties(reading: Reading) -> list[set[str]]:
     return [{atom.property for atom in part} for part in (reading.form.setup, *reading.form.options)]
 
 
+def _preference(reading: Reading) -> tuple[bool, float]:
+    """Among readings that agree, one with the question's own numbers gives the better proof."""
+    return in_words(reading.form) != reading.form, reading.confidence
+
+
 def pooled(views: Sequence[View]) -> Understood:
     alike: dict[Hashable, list[Reading]] = defaultdict(list)
     for reading in (reading for view in views for reading in view.readings):
-        alike[reading.kind, *map(frozenset, meaning_of(reading.form))].append(reading)
-    weighted = [
-        (sum(reading.confidence for reading in same), max(same, key=lambda reading: reading.confidence))
-        for same in alike.values()
-    ]
+        alike[reading.kind, *map(frozenset, meaning_of(in_words(reading.form)))].append(reading)
+    weighted = [(sum(reading.confidence for reading in same), max(same, key=_preference)) for same in alike.values()]
     total = sum(weight for weight, _ in weighted) or 1
     weighted.sort(key=lambda pair: -pair[0])
     readings = [reading.model_copy(update={"confidence": weight / total}) for weight, reading in weighted]
