@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -14,6 +15,9 @@ from qrkit.pipeline import Pipeline
 
 ROOT = Path(__file__).parent.parent
 DEMO = "A toy car rolls farther on the kitchen floor than on the hall carpet. Which surface has more friction?"
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=3000)

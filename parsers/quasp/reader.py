@@ -68,6 +68,7 @@ class Reader:
             )
         return Question(text, layout, self._candidates[theory](text))
 
+    @torch.inference_mode()
     def evidence(
         self, questions: Mapping[int, Question], slots: int | None = None, second: bool = False
     ) -> Iterator[tuple[dict[int, Prepared], Evidence]]:
