@@ -108,6 +108,18 @@ def test_plain_wordings(parser, question, reading):
     assert (found.more, found.less, found.on) == reading
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How does the ecosystem respond when the grass dies back?",
+        "What happens to the rest of the system if there are more foxes?",
+    ],
+)
+def test_a_general_question_watches_no_one_property(question):
+    with Reasoner(MEADOW) as reasoner:
+        assert reasoner.whatif(question, min_confidence=0).reading.on == []
+
+
 def test_a_file_of_questions(cli):
     lines = '{"id": 1, "question": "What if the rabbits fall ill?"}\n{"id": 2}'
     good, bad = map(json.loads, cli("whatif", "--theory", MEADOW, "--file", "-", stdin=lines).stdout.splitlines())

@@ -37,7 +37,9 @@ def _intervention(question: Prepared, evidence: Evidence) -> Intervention | Unre
     if (matches := float(told.max().sigmoid())) < NOTHING_MATCHES:
         return Unread("this does not push any property of the theory up or down")
     several, watches = float(evidence.several.sigmoid()), float(evidence.watches.sigmoid())
-    shares = [min(1, 4 * matches), max(several, 1 - several), max(watches, 1 - watches)]
+    # A question watches a property only if it names something to watch, and that is in the theory.
+    one, everything = watches * min(1, 4 * float(asked.max().sigmoid())) * (count > 1), 1 - watches
+    shares = [min(1, 4 * matches), max(several, 1 - several), max(one, everything)]
     free = list(range(count))
 
     def take(scores: torch.Tensor, how_many: int) -> list[int]:
@@ -53,12 +55,11 @@ def _intervention(question: Prepared, evidence: Evidence) -> Intervention | Unre
 
     # The best pair, so that a property that matches both parts takes the one that leaves a good partner.
     pairs = told[:, None] + asked[None, :] - 1e4 * torch.eye(count, device=told.device)
-    watched = [int(pairs.argmax()) % count] if watches > 0.5 and count > 1 else []
+    watched = [int(pairs.argmax()) % count] if one > everything else []
     free = [index for index in free if index not in watched]
     pushed = take(told, how_many(told, 2) if several > 0.5 else 1)
     free += watched
     if watched:
-        shares.append(min(1, 4 * float(asked.max().sigmoid())))
         watched = take(asked, how_many(asked, 1) if several <= 0.5 else 1)
     up = evidence.has_more[:count, 0].sigmoid().tolist()
     return Intervention(
