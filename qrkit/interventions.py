@@ -60,7 +60,7 @@ def whatif_in_english(
     asked = Pushes(more=[*found.more], less=[*found.less], on=[*(on or found.on)])
     read = {"reading": asked, "confidence": round(found.confidence, 4), "parser": parser}
     if found.confidence < threshold:
-        reason = answers.doubt(found.confidence, threshold, f"there is {described(asked)}")
+        reason = answers.doubt(found.confidence, threshold, f"it asks about {described(asked)}")
         return WhatIf(status="not_understood", reason=reason).model_copy(update=read)
     return whatif(pipeline, theory, asked, scope).model_copy(update=read)
 
