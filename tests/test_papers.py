@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT
 
 from benchmarks.papers.quasp_plus import grouped
-from benchmarks.papers.tagging import BEGINS, ENDS, INSIDE, OUTSIDE, tags_of
+from benchmarks.papers.tagging import BEGINS, ENDS, INSIDE, OUTSIDE, readings_of, tags_of
 from benchmarks.papers.wiqa import LESS, MORE, Question
 
 
@@ -43,3 +43,8 @@ def test_a_chain_as_tags():
         ENDS,
         OUTSIDE,
     ]
+
+
+def test_each_reading_has_its_own_tags():
+    sequences = [tuple(tags_of(reading)) for reading in readings_of(Question(tuple("abc"), "p", "e"))]
+    assert len(set(sequences)) == len(sequences) == 1 + 3 * 2 + 3 * 4
