@@ -21,7 +21,7 @@ demo: setup
 	$(BIN)/qrkit solve "A toy car rolls farther on the kitchen floor than on the hall carpet. Which surface has more friction?"
 
 test: setup
-	@sh scripts/install-system-packages.sh browser
+	@sh scripts/install-system-packages.sh tests
 	swipl -q -g run_tests -t halt tests/rules.plt
 	$(BIN)/python -m pytest -q
 

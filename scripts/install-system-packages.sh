@@ -1,5 +1,6 @@
 #!/bin/sh
 # Installs the programs that qrkit needs and that are missing, with the system's package manager.
+# With the argument "tests", also what the tests need.
 set -eu
 
 apt="" dnf="" pacman="" brew=""
@@ -9,8 +10,13 @@ need() {  # the program, then its packages for apt, dnf, pacman and brew
 }
 need swipl swi-prolog-core pl swi-prolog swi-prolog
 need dot "graphviz fonts-dejavu-core" graphviz graphviz graphviz
-if [ "${1:-}" = browser ] && ! command -v chromium-browser >/dev/null && ! command -v google-chrome >/dev/null; then
-    need chromium chromium chromium chromium chromium
+if [ "${1:-}" = tests ]; then
+    command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null ||
+        need chromium chromium chromium chromium chromium
+    # Debian ships Prolog's test library apart from its core.
+    if command -v apt-get >/dev/null && ! swipl -q -g 'use_module(library(plunit))' -t halt 2>/dev/null; then
+        apt="$apt swi-prolog-core-packages"
+    fi
 fi
 if command -v apt-get >/dev/null && ! "${PYTHON:-python3}" -c "import ensurepip" 2>/dev/null; then
     apt="$apt python3-venv"
